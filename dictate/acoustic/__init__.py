@@ -1,0 +1,1 @@
+"""Acoustic models: audio to scores for tied triphone states."""

@@ -1,0 +1,34 @@
+"""Array types, and folders of arrays that load by memory-mapping."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Array = NDArray[Any]
+
+
+def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", np.ascontiguousarray(array))
+
+
+def map_arrays(folder: Path) -> dict[str, Array]:
+    """Read-only views; a page is read from disk when it is first touched."""
+    return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
+
+
+def starts_from_counts(counts: Array) -> Ints:
+    """Offsets of consecutive runs with these lengths, followed by their total."""
+    return np.concatenate(([0], np.cumsum(counts))).astype(np.int32)
+
+
+def concatenated_ranges(starts: Array, counts: Array) -> Array:
+    """The indices `starts[i] .. starts[i] + counts[i]` for every i, end to end."""
+    offsets = starts_from_counts(counts)
+    return np.repeat(starts - offsets[:-1], counts) + np.arange(offsets[-1])

@@ -1,0 +1,9 @@
+"""The exceptions that callers are meant to catch."""
+
+
+class DictateError(Exception):
+    """A fault that the user can mend. The message is one line: the thing, problem and remedy."""
+
+
+class Cancelled(Exception):
+    """The caller asked for the work to stop."""

@@ -1,0 +1,1 @@
+"""Words, their pronunciations and their probabilities."""

@@ -1,0 +1,1 @@
+"""State scores to words, by the beam search in native/."""

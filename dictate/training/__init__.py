@@ -1,0 +1,1 @@
+"""Corpus to model. Needs the `train` extra."""
