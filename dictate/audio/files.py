@@ -1,0 +1,146 @@
+"""Read recordings of any length: WAV, FLAC, MP3, Ogg Vorbis and Opus."""
+
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from threading import Lock
+from typing import BinaryIO
+
+import numpy as np
+import soundfile
+
+from dictate.arrays import Floats
+from dictate.audio.containers import CutShort, RepairedFile, inspect
+from dictate.audio.conversion import Converter
+from dictate.errors import DictateError
+
+_BLOCK_S = 4
+_LARGEST_BLOCK = 1 << 19  # Values, over all channels.
+_LOWEST_RATE = 1000
+_UNKNOWN_FRAMES = 1 << 62
+_MP3_SLACK_FRAMES = 2 * 1152  # Encoders disagree on whether the length counts their delay.
+
+_CUT_SHORT = "is cut short or damaged; copy or export it again"
+_NOT_AUDIO = "is not audio that Dictate can read; use WAV, FLAC, MP3, Ogg or Opus"
+_stderr_lock = Lock()
+
+
+class _Decoder(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        # Otherwise soundfile seeks after every read, which is slow and upsets the MP3 decoder.
+        return False
+
+
+@contextmanager
+def _stderr_muted() -> Iterator[None]:
+    """libmpg123 prints warnings, and libsndfile has no switch for them. Hold this briefly."""
+    with _stderr_lock, ExitStack() as undo:
+        try:
+            original = os.dup(2)
+        except OSError:  # A windowed program may have no standard error.
+            pass
+        else:
+            undo.callback(os.close, original)
+            undo.callback(os.dup2, original, 2)
+            os.dup2(undo.enter_context(Path(os.devnull).open("wb")).fileno(), 2)
+        yield
+
+
+class AudioFile:
+    """An open recording; use it in a `with` statement.
+
+    Any fault of the file is a DictateError. Some show only when `blocks` reaches them.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        with ExitStack() as resources, self._faults_explained():
+            self._file = self._open(resources)
+            self._repair = inspect(self._file)
+            with self._decoder() as decoder:
+                rate, self._n_frames = decoder.samplerate, decoder.frames
+                if rate < _LOWEST_RATE:
+                    raise self._error(_NOT_AUDIO)
+                if self._n_frames >= _UNKNOWN_FRAMES:  # FLAC that was written to a pipe.
+                    self._n_frames = sum(len(block) for block in _decode(decoder))
+            if self._n_frames == 0:
+                raise self._error("is empty: it holds no sound")
+            self.duration_s: float = self._n_frames / rate
+            self._resources = resources.pop_all()
+
+    def __enter__(self) -> "AudioFile":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    def blocks(self) -> Iterator[Floats]:
+        """The recording from its start, a few seconds at a time. Use one iterator at a time."""
+        with self._faults_explained(), self._decoder() as decoder:
+            converter = Converter(decoder.samplerate, decoder.channels)
+            missing = self._n_frames
+            for block in _decode(decoder):
+                missing -= len(block)
+                if len(samples := converter.push(block)):
+                    yield samples
+            if len(samples := converter.flush()):
+                yield samples
+            if missing > (_MP3_SLACK_FRAMES if decoder.format == "MP3" else 0):
+                raise CutShort
+
+    def _open(self, resources: ExitStack) -> BinaryIO:
+        if self.path.is_dir():
+            raise self._error("is a folder; name the recordings in it")
+        file: BinaryIO = resources.enter_context(self.path.open("rb"))
+        if stat.S_ISFIFO(os.fstat(file.fileno()).st_mode):
+            pipe, file = file, resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(pipe, file)
+        if file.seek(0, os.SEEK_END) == 0:
+            raise self._error("is empty")
+        return file
+
+    def _decoder(self) -> _Decoder:
+        self._file.seek(0)
+        # Hiding the name makes the content alone decide the format.
+        source = RepairedFile(self._file, self._repair)
+        try:
+            with _stderr_muted():
+                return _Decoder(source)
+        except soundfile.SoundFileError:
+            source.seek(0)
+            is_known = source.read(4).startswith((b"fLaC", b"ID3", b"\xff\xfb", b"\xff\xf3"))
+            raise self._error(_CUT_SHORT if is_known else _NOT_AUDIO) from None
+
+    @contextmanager
+    def _faults_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError:
+            raise self._error("does not exist") from None
+        except OSError as error:
+            raise self._error(f"cannot be read: {error.strerror or error}") from None
+        except (CutShort, soundfile.SoundFileError):
+            raise self._error(_CUT_SHORT) from None
+
+    def _error(self, problem: str) -> DictateError:
+        return DictateError(f"{self.path} {problem}.")
+
+
+def _decode(decoder: _Decoder) -> Iterator[Floats]:
+    block_frames = min(_BLOCK_S * decoder.samplerate, _LARGEST_BLOCK // decoder.channels)
+    while True:
+        with _stderr_muted() if decoder.format == "MP3" else nullcontext():
+            block = decoder.read(block_frames, dtype="float32")
+        if not len(block):
+            return
+        yield block
+
+
+def read_audio(path: str | os.PathLike[str]) -> Floats:
+    """A whole recording. For a long one, use AudioFile."""
+    with AudioFile(path) as file:
+        return np.concatenate([np.zeros(0, np.float32), *file.blocks()])
