@@ -22,7 +22,7 @@ _BLOCK_S = 4
 _LARGEST_BLOCK = 1 << 19  # Values, over all channels.
 _LOWEST_RATE = 1000
 _UNKNOWN_FRAMES = 1 << 62
-_MP3_SLACK_FRAMES = 2 * 1152  # Encoders disagree on whether the length counts their delay.
+_MP3_SLACK_FRAMES = 1152 + 529  # Some encoders count the Xing frame and the decoder delay.
 
 _CUT_SHORT = "is cut short or damaged; copy or export it again"
 _NOT_AUDIO = "is not audio that Dictate can read; use WAV, FLAC, MP3, Ogg or Opus"
