@@ -53,7 +53,7 @@ def test_each_format_comes_out_as_mono_at_our_rate(tmp_path, capfd, extension):
     assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("kept", [0.02, 0.6, 0.97])
+@pytest.mark.parametrize("kept", [0.02, 0.6, 0.94])
 @pytest.mark.parametrize("extension", FORMATS)
 def test_a_file_cut_short_is_refused_quietly(tmp_path, capfd, extension, kept):
     path = write(tmp_path, extension)

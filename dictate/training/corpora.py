@@ -1,0 +1,68 @@
+"""List the utterances of speech corpora."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from dictate.errors import DictateError
+
+LIBRISPEECH_TRAINING_PARTS = ("dev-clean", "dev-other", "train-clean-5")
+ADULT_AGE = 18
+
+# The benchmark's `accented` set is made of these speechocean762 speakers.
+_BENCHMARK_SPEAKERS = """
+    0036 1027 1064 1336 1407 2059 2129 2208 2244 2380
+    2430 2799 4005 9604 9609 9614 9619 9628 9639 9646
+"""
+BENCHMARK_SPEAKERS = frozenset(_BENCHMARK_SPEAKERS.split())
+
+
+@dataclass(frozen=True)
+class Utterance:
+    audio: Path
+    speaker: str  # Starts with the corpus's name, because corpora reuse each other's numbers.
+    text: str  # As the corpus has it: upper case, with no punctuation but apostrophes.
+
+
+def training_utterances(corpora: Path) -> list[Utterance]:
+    """All that shipped weights may learn from, given the parent of the corpora's own folders."""
+    parts = (librispeech(corpora / "LibriSpeech" / part) for part in LIBRISPEECH_TRAINING_PARTS)
+    read = [utterance for part in parts for utterance in part]
+    return read + speechocean(corpora / "speechocean762", adults_only=True)
+
+
+def librispeech(part: Path) -> list[Utterance]:
+    """`part` holds SPEAKER/CHAPTER folders, as dev-clean does."""
+    transcripts = sorted(part.glob("*/*/*.trans.txt"))
+    if not transcripts:
+        raise DictateError(f"{part} holds no LibriSpeech transcripts; unpack the corpus there.")
+    return [
+        Utterance(file.with_name(f"{name}.flac"), f"librispeech-{name.partition('-')[0]}", text)
+        for file in transcripts
+        for name, text in _read_table(file).items()
+    ]
+
+
+def speechocean(
+    root: Path, *, leave_out: Collection[str] = (), adults_only: bool = False
+) -> list[Utterance]:
+    """The train split, never with BENCHMARK_SPEAKERS. `leave_out` adds more speakers' numbers."""
+    texts, files, speakers, ages = (
+        _read_table(root / "train" / table) for table in ("text", "wav.scp", "utt2spk", "spk2age")
+    )
+    wanted = {speaker for speaker, age in ages.items() if int(age) >= ADULT_AGE or not adults_only}
+    wanted -= {*BENCHMARK_SPEAKERS, *leave_out}
+    return [
+        Utterance(root / files[name], f"speechocean-{speakers[name]}", text)
+        for name, text in sorted(texts.items())
+        if speakers[name] in wanted
+    ]
+
+
+def _read_table(path: Path) -> dict[str, str]:
+    """Lines of a key, white space and a value."""
+    try:
+        rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()]
+    except OSError as error:
+        raise DictateError(f"{path} cannot be read: {error.strerror}.") from None
+    return {row[0]: " ".join(row[1:]) for row in rows if row}
