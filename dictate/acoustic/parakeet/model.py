@@ -1,0 +1,62 @@
+"""Parakeet, loaded from a model pack."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from dictate.acoustic.draft import DraftWord
+from dictate.acoustic.parakeet.dimensions import MAX_WINDOW_S, TAP_LAYERS
+from dictate.acoustic.parakeet.encoder import OnnxConformer, Subsampler
+from dictate.acoustic.parakeet.mels import normalised_mels
+from dictate.acoustic.parakeet.spelling import draft_words
+from dictate.acoustic.parakeet.transducer import Transducer
+from dictate.acoustic.runtime import usable_cores
+from dictate.arrays import Floats
+from dictate.audio import SAMPLE_RATE
+from dictate.cancellation import Cancellation
+
+__all__ = ["MAX_WINDOW_S", "TAP_LAYERS", "Encoding", "Parakeet", "Taps"]
+
+_MAX_DEFAULT_THREADS = 4  # Leaves a large machine to the applications being dictated into.
+
+
+@dataclass(frozen=True)
+class Taps:
+    """What the triphone head takes. There is an 80 ms frame for every 8 mel frames, rounded up."""
+
+    mels: Floats  # [10 ms frame][MEL_BANDS], normalised over the window.
+    taps: Floats  # [80 ms frame][len(TAP_LAYERS)][WIDTH]
+
+
+@dataclass(frozen=True)
+class Encoding(Taps):
+    output: Floats  # [80 ms frame][WIDTH], from the last layer.
+
+
+class Parakeet:
+    """Several threads may use one at once. Samples are 16 kHz mono, MAX_WINDOW_S at most."""
+
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        threads = threads or min(usable_cores(), _MAX_DEFAULT_THREADS)
+        self._subsampler = Subsampler(folder, threads)
+        self._conformer = OnnxConformer(folder, threads)
+        self._transducer = Transducer(folder)
+
+    def encode_taps(self, samples: Floats, cancellation: Cancellation | None = None) -> Taps:
+        """Runs only the lower half of the encoder."""
+        if len(samples) > MAX_WINDOW_S * SAMPLE_RATE:
+            raise ValueError(f"a window may last {MAX_WINDOW_S} s at most")
+        mels = normalised_mels(samples)
+        frames = self._subsampler.frames(mels, cancellation)
+        return Taps(mels, np.stack(self._conformer.lower(frames, cancellation), axis=1))
+
+    def encode(self, samples: Floats, cancellation: Cancellation | None = None) -> Encoding:
+        lower = self.encode_taps(samples, cancellation)
+        output = self._conformer.upper(lower.taps[:, -1], cancellation)
+        return Encoding(lower.mels, lower.taps, output)
+
+    def draft(
+        self, encoding: Encoding, cancellation: Cancellation | None = None
+    ) -> tuple[DraftWord, ...]:
+        return draft_words(self._transducer.decode(encoding.output, cancellation))

@@ -1,0 +1,70 @@
+"""Join the transducer's tokens into words."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dictate.acoustic.draft import DraftWord
+from dictate.acoustic.parakeet.dimensions import ENCODER_FRAME_S
+
+WORD_START = "▁"
+_MAX_RUNNERS_UP = 3
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    start_frame: int
+    end_frame: int
+    probability: float
+    rivals: tuple[tuple[str, float], ...] = ()  # The next best texts, with their probabilities.
+
+
+def draft_words(tokens: Sequence[Token]) -> tuple[DraftWord, ...]:
+    words: list[list[Token]] = []
+    for token in tokens:
+        if not words or token.text.startswith(WORD_START):
+            words.append([])
+        words[-1].append(token)
+    return tuple(_draft_word(word) for word in words if _spelling([t.text for t in word]))
+
+
+def _spelling(texts: Sequence[str]) -> str:
+    return "".join(texts).replace(WORD_START, " ").strip()
+
+
+def _bare(text: str) -> str:
+    return "".join(character for character in text.lower() if character.isalnum())
+
+
+def _draft_word(tokens: Sequence[Token]) -> DraftWord:
+    # A closing mark often comes long after its word, and doubt about it is not about the word.
+    sounded = [i for i, token in enumerate(tokens) if _bare(token.text)]
+    spoken = tokens[: sounded[-1] + 1] if sounded else tokens
+    text = _spelling([token.text for token in tokens])
+    runners_up: dict[str, str] = {}
+    for _, spelling in sorted(_respellings(tokens, len(spoken)), reverse=True):
+        if _bare(spelling) not in ("", _bare(text)):
+            runners_up.setdefault(_bare(spelling), spelling)
+    return DraftWord(
+        text,
+        start_s=spoken[0].start_frame * ENCODER_FRAME_S,
+        end_s=spoken[-1].end_frame * ENCODER_FRAME_S,
+        confidence=math.prod(_probability_in_any_case(token) for token in spoken),
+        runners_up=tuple(runners_up.values())[:_MAX_RUNNERS_UP],
+    )
+
+
+def _probability_in_any_case(token: Token) -> float:
+    same = (chance for text, chance in token.rivals if text.lower() == token.text.lower())
+    return min(1.0, token.probability + sum(same))
+
+
+def _respellings(tokens: Sequence[Token], n_spoken: int) -> Iterator[tuple[float, str]]:
+    """The word with one token changed, and the odds of that against the word as it stands."""
+    texts = [token.text for token in tokens]
+    for i, token in enumerate(tokens[:n_spoken]):
+        for rival, probability in token.rivals:
+            if _bare(rival) and rival.startswith(WORD_START) == token.text.startswith(WORD_START):
+                spelling = _spelling([*texts[:i], rival, *texts[i + 1 :]])
+                yield probability / token.probability, spelling
