@@ -20,8 +20,8 @@ from dictate.acoustic.parakeet.transducer_graphs import (
 from dictate.acoustic.parakeet.weights import INDEX_FILE, WEIGHTS_FILE, WeightWriter
 
 
-def convert(original: Path, pack: Path, on_layer: Callable[[], None] = lambda: None) -> None:
-    """Fill the folder `pack`. `on_layer` is called LAYERS times, and may raise to stop the work."""
+def convert(original: Path, pack: Path, on_layers: Callable[[int], None]) -> None:
+    """Fill the folder `pack`. `on_layers` is told how many are done, and may raise to stop."""
     checkpoint = Checkpoint(original / "model.safetensors")
     vocabulary = json.loads((original / "tokenizer.json").read_bytes())["model"]["vocab"]
     tokens = {text: token_id for text, token_id in vocabulary.items() if is_latin_text(text)}
@@ -32,8 +32,8 @@ def convert(original: Path, pack: Path, on_layer: Callable[[], None] = lambda: N
         weights = WeightWriter(stream)
         graphs = {
             "subsampling": subsampling_graph(Graph(weights), checkpoint),
-            "lower": conformer_graph(Graph(weights), checkpoint, lower, on_layer),
-            "upper": conformer_graph(Graph(weights), checkpoint, upper, on_layer),
+            "lower": conformer_graph(Graph(weights), checkpoint, lower, on_layers),
+            "upper": conformer_graph(Graph(weights), checkpoint, upper, on_layers),
             "projector": projector_graph(Graph(weights), checkpoint),
             "predictor": predictor_graph(Graph(weights), checkpoint),
             "joint": joint_graph(Graph(weights), checkpoint, token_ids),

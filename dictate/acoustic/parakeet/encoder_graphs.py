@@ -47,7 +47,7 @@ def subsampling_graph(graph: Graph, checkpoint: Checkpoint) -> bytes:
 
 
 def conformer_graph(
-    graph: Graph, checkpoint: Checkpoint, layers: range, on_layer: Callable[[], None]
+    graph: Graph, checkpoint: Checkpoint, layers: range, on_layers: Callable[[int], None]
 ) -> bytes:
     """frames [frame][WIDTH] -> the outputs of the tapped layers in `layers`, and of the last."""
     positions = _RelativePositions(graph, "frames")
@@ -56,7 +56,7 @@ def conformer_graph(
         frames = _ConformerLayer(graph, checkpoint, index, positions).apply(frames)
         if index + 1 in TAP_LAYERS or index == layers[-1]:
             outputs.append(frames)
-        on_layer()
+        on_layers(index + 1)
     return graph.serialise({"frames": ("n_frames", WIDTH)}, outputs)
 
 

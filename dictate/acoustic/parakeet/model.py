@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from dictate.acoustic.draft import DraftWord
+from dictate.acoustic.parakeet import pack
 from dictate.acoustic.parakeet.dimensions import MAX_WINDOW_S, TAP_LAYERS
 from dictate.acoustic.parakeet.encoder import OnnxConformer, Subsampler
 from dictate.acoustic.parakeet.mels import normalised_mels
@@ -38,6 +39,7 @@ class Parakeet:
     """Several threads may use one at once. Samples are 16 kHz mono, MAX_WINDOW_S at most."""
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
+        pack.verify(folder)
         threads = threads or min(usable_cores(), _MAX_DEFAULT_THREADS)
         self._subsampler = Subsampler(folder, threads)
         self._conformer = OnnxConformer(folder, threads)
