@@ -28,7 +28,8 @@ class Augmenter:
     """Synthesises its rooms and noises once, from `seed`, so that `apply` only has to mix.
 
     `babble` is a few dozen training utterances, from which distant crowds are made.
-    `recorded_noise` joins the synthetic noise. `variety` is the size of each stock of sounds.
+    `recorded_noise`, such as `corpora.noise_recordings`, joins the synthetic noise.
+    `variety` is the size of each stock of sounds.
     """
 
     def __init__(

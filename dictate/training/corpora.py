@@ -16,6 +16,9 @@ _BENCHMARK_SPEAKERS = """
 """
 BENCHMARK_SPEAKERS = frozenset(_BENCHMARK_SPEAKERS.split())
 
+# ESC-10 is CC BY 3.0 as a whole, but the sources of these clips have a narrower licence.
+_SAMPLING_PLUS_CLIPS = ("1-40730-A", "2-96460-A")
+
 
 @dataclass(frozen=True)
 class Utterance:
@@ -29,6 +32,18 @@ def training_utterances(corpora: Path) -> list[Utterance]:
     parts = (librispeech(corpora / "LibriSpeech" / part) for part in LIBRISPEECH_TRAINING_PARTS)
     read = [utterance for part in parts for utterance in part]
     return read + speechocean(corpora / "speechocean762", adults_only=True)
+
+
+def noise_recordings(corpora: Path) -> list[Path]:
+    """Five-second clips of sneezes, dogs, rain, engines and so on: ESC-10, by Karol Piczak.
+
+    They lie in noise/ESC-10, as at commit 553c8f1 of github.com/karolpiczak/ESC-10.
+    """
+    root = corpora / "noise" / "ESC-10"
+    clips = [clip for clip in sorted(root.glob("*/*.ogg")) if clip.stem not in _SAMPLING_PLUS_CLIPS]
+    if not clips:
+        raise DictateError(f"{root} holds no ESC-10 clips; unpack the corpus there.")
+    return clips
 
 
 def librispeech(part: Path) -> list[Utterance]:

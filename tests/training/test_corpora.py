@@ -6,6 +6,7 @@ from dictate.training.corpora import (
     LIBRISPEECH_TRAINING_PARTS,
     Utterance,
     librispeech,
+    noise_recordings,
     speechocean,
     training_utterances,
 )
@@ -61,7 +62,16 @@ def test_the_benchmark_speakers_are_those_of_the_accented_set(speech):
     assert {row.split("\t")[1] for row in rows} == BENCHMARK_SPEAKERS
 
 
-@pytest.mark.parametrize("corpus", [librispeech, speechocean])
+def test_noise_under_a_narrower_licence_is_left_out(tmp_path):
+    folder = tmp_path / "noise/ESC-10/002 - Rain"
+    folder.mkdir(parents=True)
+    (folder / "1-17367-A.ogg").touch()
+    (folder / "1-40730-A.ogg").touch()
+
+    assert noise_recordings(tmp_path) == [folder / "1-17367-A.ogg"]
+
+
+@pytest.mark.parametrize("corpus", [librispeech, speechocean, noise_recordings])
 def test_a_missing_corpus_is_named(tmp_path, corpus):
     with pytest.raises(DictateError, match="absent"):
         corpus(tmp_path / "absent")
