@@ -1,0 +1,64 @@
+"""Gaussian mixtures that share a codebook among the senones of each phone."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from dictate.arrays import Array, Floats, Ints
+from dictate.native import check, lib, pointer, struct_of
+
+_SPARE_WEIGHTS = 8
+
+
+@dataclass(frozen=True)
+class Mixtures:
+    """The arrays are those of dt_mixtures in native/dictate.h."""
+
+    polynomials: Floats
+    senone_starts: Ints
+    weights: Array
+
+    # Limits what one unlikely stream, as in a burst of noise, can cost a phone.
+    floor_nats = 9.83
+
+    @classmethod
+    def from_gaussians(
+        cls, means: Array, variances: Array, weights: Array, senone_starts: Ints
+    ) -> "Mixtures":
+        """means, variances: [codebook][stream][density][dimension];
+        weights: [stream][density][senone]."""
+        constant = -0.5 * (np.log(2 * np.pi * variances) + means**2 / variances).sum(axis=-1)
+        terms = np.stack((means / variances, -0.5 / variances), -1).reshape(*constant.shape, -1)
+        polynomials = np.concatenate((constant[..., None], terms), axis=-1).swapaxes(2, 3)
+
+        blocks = [weights[..., first:end].ravel() for first, end in pairwise(senone_starts)]
+        bits = np.concatenate([*blocks, np.ones(_SPARE_WEIGHTS)], dtype=np.float32).view(np.uint32)
+        upper_halves = ((bits + 0x8000) >> 16).astype(np.uint16)
+        return cls(np.ascontiguousarray(polynomials, np.float32), senone_starts, upper_halves)
+
+    @property
+    def n_codebooks(self) -> int:
+        return self.polynomials.shape[0]
+
+    @property
+    def n_streams(self) -> int:
+        return self.polynomials.shape[1]
+
+    @property
+    def stream_width(self) -> int:
+        return self.polynomials.shape[2] // 2
+
+    @property
+    def n_senones(self) -> int:
+        return int(self.senone_starts[-1])
+
+    def score(self, features: Floats, portable: bool = False) -> Floats:
+        """Log-likelihoods [frame][senone], less a constant for each frame."""
+        if features.shape[1:] != (self.n_streams * self.stream_width,):
+            raise ValueError(f"features of shape {features.shape} do not fit the model")
+        scores = np.empty((len(features), self.n_senones), np.float32)
+        model = struct_of("dt_mixtures", self)
+        given, wanted = pointer("float", features), pointer("float", scores)
+        check(lib.dt_mixtures_score(model, given, len(features), wanted, portable))
+        return scores

@@ -1,0 +1,63 @@
+"""An acoustic model's phones, their HMMs and the tying of their states."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from dictate.arrays import Array, Floats
+from dictate.errors import DictateError
+
+SILENCE = "SIL"
+
+
+class Position(IntEnum):
+    """Of a phone in its word."""
+
+    INSIDE = 0
+    FIRST = 1
+    LAST = 2
+    ALONE = 3
+
+
+@dataclass(frozen=True)
+class Topology:
+    """The arrays are those of dt_topology in native/dictate.h."""
+
+    phones: Array  # Their names.
+    contexts: Array
+    senones: Array
+    transitions: Floats
+
+    @property
+    def n_phones(self) -> int:
+        return len(self.phones)
+
+    @property
+    def n_senones(self) -> int:
+        return int(self.senones.max()) + 1
+
+    @property
+    def silence(self) -> int:
+        return self.phones.tolist().index(SILENCE)
+
+    @property
+    def fillers(self) -> list[int]:
+        """Silence and the noises: the phones that their neighbours take for silence."""
+        return np.flatnonzero(self.contexts == self.silence).tolist()
+
+    def with_phones_first(self, names: Array) -> "Topology":
+        """The same model, numbered so that phone i is `names[i]`, as in a lexicon."""
+        own = self.phones.tolist()
+        if missing := set(names.tolist()) - set(own):
+            raise DictateError(f"The acoustic model lacks the phones {', '.join(sorted(missing))}.")
+        order = [own.index(name) for name in names]
+        order += [phone for phone in range(len(own)) if phone not in order]
+        if order == sorted(order):
+            return self
+        return Topology(
+            self.phones[order],
+            np.argsort(order)[self.contexts[order]].astype(np.uint8),
+            np.ascontiguousarray(self.senones[np.ix_(list(Position), order, order, order)]),
+            self.transitions[order],
+        )

@@ -1,0 +1,50 @@
+"""Streaming mel cepstra with noise removal, as CMU's en-us model expects them."""
+
+import numpy as np
+
+from dictate.arrays import Floats
+from dictate.features.filterbank import (
+    BIN_HZ,
+    Filterbank,
+    FilterbankStream,
+    mel_spaced_hz,
+    triangles,
+)
+from dictate.native import check, lib, pointer
+
+N_CEPSTRA = 13
+_N_BANDS = 25
+_INT16_SCALE = 32768
+_ENERGY_FLOOR = 1e-4
+_LIFTER = 22
+
+_FILTERBANK = Filterbank(
+    window=(_INT16_SCALE * np.hamming(410)).astype(np.float32),
+    filters=triangles(np.round(mel_spaced_hz(130, 6800, _N_BANDS + 2) / BIN_HZ) * BIN_HZ),
+)
+
+
+def _liftered_dct() -> Floats:
+    """[band][cepstrum]"""
+    orders = np.arange(N_CEPSTRA)
+    cosines = np.cos(np.pi / _N_BANDS * np.outer(np.arange(_N_BANDS) + 0.5, orders))
+    lifter = 1 + _LIFTER / 2 * np.sin(np.pi * orders / _LIFTER)
+    return (cosines / np.linalg.norm(cosines, axis=0) * lifter).astype(np.float32)
+
+
+_DCT = _liftered_dct()
+
+
+class CepstrumStream:
+    def __init__(self) -> None:
+        self._energies = FilterbankStream(_FILTERBANK)
+        self._noise = np.zeros((4, _N_BANDS))
+        self._started = False
+
+    def push(self, samples: Floats) -> Floats:
+        """The cepstra, [frame][N_CEPSTRA], of the frames that `samples` completes."""
+        energies = self._energies.push(samples)
+        frames, noise = pointer("float", energies), pointer("double", self._noise)
+        check(lib.dt_remove_noise(frames, len(energies), _N_BANDS, noise, not self._started))
+        self._started |= len(energies) > 0
+        return np.log(energies + _ENERGY_FLOOR) @ _DCT

@@ -1,0 +1,86 @@
+"""A pronouncing dictionary in flat arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dictate.arrays import Array, Ints, starts_from_counts
+
+Pronunciation = tuple[str, ...]
+
+PHRASE_START = "<s>"
+PHRASE_END = "</s>"
+
+
+def pack_sorted(pronunciations: Sequence[bytes]) -> tuple[Ints, Ints, Array]:
+    """Sort strings of phone numbers into a tree: their order, and its phone_starts and phones."""
+    order = sorted(range(len(pronunciations)), key=pronunciations.__getitem__)
+    ordered = [pronunciations[index] for index in order]
+    starts = starts_from_counts(np.array([len(phones) for phones in ordered]))
+    return np.array(order, np.int32), starts, np.frombuffer(b"".join(ordered), np.uint8)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Words are numbered in order of spelling, and entries (pronunciations) in order of sound."""
+
+    phone_names: Array
+    spellings: Array  # UTF-8. PHRASE_START and PHRASE_END are among them, with no entries.
+    phone_starts: Ints  # [entry + 1], into phones
+    phones: Array
+    entry_words: Ints
+    entry_starts: Ints  # [word + 1], into word_entries
+    word_entries: Ints
+
+    @classmethod
+    def from_words(cls, words: Mapping[str, Sequence[Pronunciation]]) -> "Lexicon":
+        spellings = sorted({*words, PHRASE_START, PHRASE_END})
+        variants = [words.get(spelling, ()) for spelling in spellings]
+        names = sorted({phone for word in variants for variant in word for phone in variant})
+        numbers = {name: number for number, name in enumerate(names)}
+        order, phone_starts, phones = pack_sorted(
+            [bytes(map(numbers.__getitem__, variant)) for word in variants for variant in word]
+        )
+        counts = np.array([len(word) for word in variants])
+        return cls(
+            phone_names=np.array(names),
+            spellings=np.array([spelling.encode() for spelling in spellings]),
+            phone_starts=phone_starts,
+            phones=phones,
+            entry_words=np.repeat(np.arange(len(spellings), dtype=np.int32), counts)[order],
+            entry_starts=starts_from_counts(counts),
+            word_entries=np.argsort(order).astype(np.int32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def __getitem__(self, spelling: str) -> int:
+        word = self.find(spelling)
+        if word is None:
+            raise KeyError(spelling)
+        return word
+
+    def find(self, spelling: str) -> int | None:
+        encoded = spelling.encode(errors="replace")
+        # A key wider than the array's would make NumPy copy the whole array.
+        word = int(self.spellings.searchsorted(np.array(encoded, self.spellings.dtype)))
+        return word if word < len(self) and self.spellings[word] == encoded else None
+
+    def spelling(self, word: int) -> str:
+        return self.spellings[word].decode()
+
+    def entries(self, word: int) -> Ints:
+        return self.word_entries[self.entry_starts[word] : self.entry_starts[word + 1]]
+
+    def pronunciations(self, spelling: str) -> list[Pronunciation]:
+        """Empty for an unknown word."""
+        word = self.find(spelling)
+        if word is None:
+            return []
+        starts = self.phone_starts
+        return [
+            tuple(self.phone_names[self.phones[starts[entry] : starts[entry + 1]]].tolist())
+            for entry in self.entries(word)
+        ]

@@ -1,0 +1,117 @@
+"""Lay out a back-off trigram for the search."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dictate.arrays import Array, concatenated_ranges, starts_from_counts
+from dictate.language.lexicon import PHRASE_END, PHRASE_START, Lexicon
+from dictate.language.ngram import Ngram
+
+
+class Order(NamedTuple):
+    """The n-grams of one length, as in an ARPA file but in natural logarithms."""
+
+    words: Array  # [n-gram][position], oldest first
+    weights: Array
+    backoffs: Array
+
+
+def compile_ngram(lexicon: Lexicon, vocabulary: Sequence[str], orders: Sequence[Order]) -> Ngram:
+    """`orders` holds unigrams, bigrams and trigrams of indices into `vocabulary`. Words that the
+    lexicon lacks are left out, and the bigram is normalised."""
+    found = [lexicon.find(spelling) for spelling in vocabulary]
+    numbers = np.array([-1 if word is None else word for word in found])
+    unigrams, bigrams, trigrams = (_renumbered(order, numbers) for order in orders)
+    bigram = _NormalisedBigram(lexicon, unigrams, bigrams)
+    every_word = np.arange(len(lexicon))
+    phrase_end = np.full(len(lexicon), lexicon[PHRASE_END])
+    return Ngram(
+        **_rows(lexicon, bigram),
+        backoffs=bigram.backoffs.astype(np.float32),
+        unigrams=bigram.unigrams.astype(np.float32),
+        final_weights=bigram.weigh(every_word, phrase_end).astype(np.float32),
+        **_trigram_gains(len(lexicon), bigram, bigrams, trigrams),
+    )
+
+
+def _renumbered(order: Order, numbers: Array) -> Order:
+    words = numbers[order.words]
+    known = (words >= 0).all(axis=1)
+    return Order(words[known], order.weights[known], order.backoffs[known])
+
+
+def _pair_keys(first: Array, second: Array) -> Array:
+    return first.astype(np.int64) << 32 | second
+
+
+class _NormalisedBigram:
+    """Keeps only the pairs that beat backing off, since the search takes the better route."""
+
+    def __init__(self, lexicon: Lexicon, unigrams: Order, bigrams: Order) -> None:
+        self.unigrams, self.backoffs = np.full(len(lexicon), -np.inf), np.zeros(len(lexicon))
+        self.unigrams[unigrams.words[:, 0]] = unigrams.weights
+        self.backoffs[unigrams.words[:, 0]] = unigrams.backoffs
+        self.unigrams[lexicon[PHRASE_START]] = -np.inf
+
+        previous, word = bigrams.words.T
+        backed_off = self.backoffs[previous] + self.unigrams[word]
+        kept = np.flatnonzero((bigrams.weights > backed_off) & np.isfinite(backed_off))
+        kept = kept[np.argsort(_pair_keys(previous[kept], word[kept]))]
+        self.previous, self.word = previous[kept], word[kept]
+
+        surplus = np.exp(bigrams.weights[kept]) - np.exp(backed_off[kept])
+        totals = np.exp(self.backoffs) * np.exp(self.unigrams).sum()
+        self.log_totals = np.log(totals + np.bincount(self.previous, surplus, len(lexicon)))
+        self.weights = bigrams.weights[kept] - self.log_totals[self.previous]
+        self.backoffs -= self.log_totals
+
+    def weigh(self, previous: Array, word: Array) -> Array:
+        keys, wanted = _pair_keys(self.previous, self.word), _pair_keys(previous, word)
+        weights = self.backoffs[previous] + self.unigrams[word]
+        places = keys.searchsorted(wanted)
+        listed = np.append(keys, -1)[places] == wanted
+        weights[listed] = self.weights[places[listed]]
+        return weights
+
+
+def _rows(lexicon: Lexicon, bigram: _NormalisedBigram) -> dict[str, Array]:
+    known = np.flatnonzero(np.isfinite(bigram.unigrams))
+    rows = np.concatenate((bigram.previous, np.full(len(known), len(lexicon))))
+    words = np.concatenate((bigram.word, known))
+    weights = np.concatenate((bigram.weights, bigram.unigrams[known]))
+
+    variants = np.diff(lexicon.entry_starts)[words]
+    entries = lexicon.word_entries[concatenated_ranges(lexicon.entry_starts[words], variants)]
+    rows = np.repeat(rows, variants)
+    order = np.argsort(_pair_keys(rows, entries))
+    return {
+        "row_starts": starts_from_counts(np.bincount(rows, minlength=len(lexicon) + 1)),
+        "arc_entries": entries[order],
+        "arc_weights": np.repeat(weights, variants)[order].astype(np.float32),
+    }
+
+
+def _trigram_gains(
+    n_words: int, bigram: _NormalisedBigram, bigrams: Order, trigrams: Order
+) -> dict[str, Array]:
+    """What the trigram adds to the normalised bigram, by context."""
+    earlier, previous, word = trigrams.words.T
+    backs_off = bigrams.backoffs != 0
+    backoff_contexts = _pair_keys(*bigrams.words[backs_off].T[::-1])
+    contexts = np.union1d(_pair_keys(previous, earlier), backoff_contexts)
+    backoffs = bigram.log_totals[contexts >> 32]
+    backoffs[contexts.searchsorted(backoff_contexts)] += bigrams.backoffs[backs_off]
+
+    context = contexts.searchsorted(_pair_keys(previous, earlier))
+    order = np.argsort(_pair_keys(context, word))
+    gains = trigrams.weights - bigram.weigh(previous, word)
+    return {
+        "context_starts": starts_from_counts(np.bincount(contexts >> 32, minlength=n_words)),
+        "context_words": (contexts & 0xFFFFFFFF).astype(np.int32),
+        "context_backoffs": backoffs.astype(np.float32),
+        "word_starts": starts_from_counts(np.bincount(context, minlength=len(contexts))),
+        "words": word[order].astype(np.int32),
+        "word_gains": gains[order].astype(np.float32),
+    }

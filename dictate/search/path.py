@@ -1,0 +1,56 @@
+"""A path through the search, read from the native library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dictate.language.grammar import FILLER_LAYER, Label, Layer
+
+
+@dataclass(frozen=True)
+class StateVisit:
+    """A stay in one HMM state, which lasts until the next visit begins."""
+
+    start_frame: int
+    phone: int
+    state: int
+    senone: int
+
+
+@dataclass(frozen=True)
+class Span:
+    """A word, silence or noise on a path."""
+
+    label: Label
+    layer: int
+    word: int  # Within its layer.
+    start_frame: int
+    end_frame: int  # One past the last.
+    visits: tuple[StateVisit, ...]  # Empty unless states were traced.
+
+
+@dataclass(frozen=True)
+class Path:
+    spans: tuple[Span, ...]
+    score: float
+    complete: bool  # It covers every frame, and ends where the grammar allows.
+
+    @property
+    def words(self) -> list[Span]:
+        return [span for span in self.spans if span.layer != FILLER_LAYER]
+
+
+def read_path(path: Any, layers: Sequence[Layer]) -> Path:
+    """From a dt_path."""
+    spans: list[Span] = []
+    visits: list[StateVisit] = []
+    for index in range(path.n_steps):
+        step = path.steps[index]
+        if step.layer < 0:
+            visits.append(StateVisit(step.frame, step.phone, step.state, step.senone))
+            continue
+        layer = layers[step.layer]
+        word, start = int(layer.words[step.entry]), spans[-1].end_frame if spans else 0
+        spans.append(Span(layer.label(word), step.layer, word, start, step.frame, tuple(visits)))
+        visits = []
+    return Path(tuple(spans), path.score, path.complete)

@@ -1,0 +1,180 @@
+/* The public interface of Dictate's native code. cffi reads this file too, so it holds only
+ * plain declarations.
+ *
+ * Scores are natural logarithms, higher is better. Arrays are row-major and borrowed: the caller
+ * validates them and keeps them alive. Use each handle from one thread at a time. */
+#ifndef DICTATE_H
+#define DICTATE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum { DT_OK, DT_NO_MEMORY, DT_BAD_ARGUMENT } dt_status;
+
+/* ---- Noise removal ---- */
+
+/* Scales energies[n_frames][n_bands] in place. state[4][n_bands] carries over between calls;
+ * with `restart` it is first seeded from frame 0. */
+dt_status dt_remove_noise(float *energies, size_t n_frames, int32_t n_bands, double *state,
+                          bool restart);
+
+/* ---- Gaussian scoring ---- */
+
+enum { DT_DENSITIES = 128 };
+
+/* Tied mixtures: the senones of a phone weight the same codebook of diagonal Gaussians, with one
+ * codebook for each stream of the feature vector. */
+typedef struct {
+    int32_t n_codebooks, n_streams, stream_width, n_senones;
+    /* [codebook][stream][1 + 2 * stream_width][DT_DENSITIES]: the log-density's constant term,
+     * then for each dimension the coefficients of x and of x squared. */
+    const float *polynomials;
+    const int32_t *senone_starts; /* [codebook + 1]; a codebook's senones are consecutive. */
+    /* For each codebook in turn, [stream][DT_DENSITIES][its senones]: the mixture weights, as
+     * the upper halves of floats. Eight spare values follow the last. */
+    const uint16_t *weights;
+    float floor_nats; /* No density counts as further than this below its stream's best. */
+} dt_mixtures;
+
+/* features[n_frames][n_streams * stream_width] to scores[n_frames][n_senones], which are
+ * log-likelihoods less a constant for each frame. `portable` forgoes wide vector instructions. */
+dt_status dt_mixtures_score(const dt_mixtures *mixtures, const float *features, size_t n_frames,
+                            float *scores, bool portable);
+
+/* ---- Search ----
+ *
+ * The search finds the words and the path through their HMM states that maximise
+ *
+ *     acoustic_scale * (state scores + transitions) + language weights + word_bonus * words.
+ *
+ * Silence counts as the context before the first phone and after the last. */
+
+enum { DT_MAX_PHONES = 64, DT_STATES = 3, DT_FILLER_LAYER = 0 };
+enum { DT_INSIDE, DT_FIRST, DT_LAST, DT_ALONE }; /* A phone's position in its word. */
+
+/* Left-to-right HMMs and their tying, which belong to the acoustic model. */
+typedef struct {
+    int32_t n_phones, n_senones, silence;
+    const uint8_t *contexts;  /* [phone]: the phone that its neighbours take it for. */
+    const uint16_t *senones;  /* [position][phone][left][right][DT_STATES] */
+    const float *transitions; /* [phone][DT_STATES][stay, leave] */
+} dt_topology;
+
+/* A lexicon tree and the weights on its words. The entries (pronunciations) are sorted by their
+ * phones, so each node of the tree is a range of entries. A row is a weighted set of entries. */
+typedef struct {
+    const int32_t *phone_starts; /* [entry + 1], into phones */
+    const uint8_t *phones;
+    const int32_t *words;       /* [entry]: shared by the pronunciations of one word. */
+    const int32_t *targets;     /* [entry]: the language state that follows it. */
+    const int32_t *row_starts;  /* [row + 1], into the arcs */
+    const int32_t *arc_entries; /* Ascending within a row. */
+    const float *arc_weights;
+} dt_layer;
+
+/* One way on from a language state: any word of a row, for `weight` plus the arc's own. Where
+ * several routes offer a word, the best counts. */
+typedef struct {
+    int32_t layer, row;
+    int32_t target; /* The state that follows, or -1 for the entry's own. */
+    float weight;
+} dt_route;
+
+/* A run of language states: an n-gram's histories, or the nodes of a word graph. */
+typedef struct {
+    int32_t n_states;
+    const int32_t *route_starts; /* [state + 1], into routes */
+    const dt_route *routes;
+    const float *final_weights; /* [state]; -infinity where a phrase cannot end. */
+} dt_states;
+
+/* States are numbered through the runs in turn. Row 0 of layer DT_FILLER_LAYER holds silence and
+ * noises, which may come in any state and leave it unchanged. */
+typedef struct {
+    const dt_layer *layers;
+    const dt_states *runs;
+    int32_t n_runs;
+    const int32_t *starts; /* The states in which a phrase may begin. */
+    int32_t n_starts;
+} dt_language;
+
+typedef struct {
+    float acoustic_scale, word_bonus;
+    float beam_nats;      /* How far below the frame's best an HMM may be. */
+    float word_beam_nats; /* The same for the end of a word. */
+    int32_t max_active;   /* About how many HMMs may outlive a frame. */
+    bool trace_states;    /* Record HMM states as well as words; there is then no lattice. */
+} dt_options;
+
+typedef struct {
+    int64_t frames, active_hmms, word_ends; /* The last two are summed over the frames. */
+    int64_t network_nodes;
+} dt_counters;
+
+/* A step of a path. A word (layer >= 0) comes after its HMM states (layer -1). */
+typedef struct {
+    int32_t frame; /* One past a word's last frame, or a state's first. */
+    int32_t layer, entry;
+    int32_t phone, state, senone;
+} dt_step;
+
+typedef struct {
+    const dt_step *steps; /* Valid until the next call on the handle that made it. */
+    size_t n_steps;
+    double score;
+    bool complete; /* It ends with the last frame, in a final state. */
+} dt_path;
+
+typedef struct dt_search dt_search;
+
+/* Returns NULL if memory is short. A search is reusable, and keeps its memory between phrases. */
+dt_search *dt_search_new(void);
+void dt_search_free(dt_search *search); /* Accepts NULL. */
+
+/* Begins a phrase. Borrows topology and language until the next phrase begins. */
+dt_status dt_search_begin(dt_search *search, const dt_topology *topology,
+                          const dt_language *language, const dt_options *options);
+
+/* scores[n_frames][n_senones] must be finite, and are not retained. After a failure, only
+ * dt_search_begin and dt_search_free may follow. */
+dt_status dt_search_advance(dt_search *search, const float *scores, size_t n_frames);
+
+/* The best path so far. With `ended`, a complete one is preferred if there is any. */
+dt_status dt_search_best(dt_search *search, bool ended, dt_path *path);
+
+dt_counters dt_search_counters(const dt_search *search);
+
+/* ---- Lattice ---- */
+
+/* What a trigram adds to the bigram weights of one layer, whose words are also their states. */
+typedef struct {
+    int32_t layer, n_words, end_word;
+    const int32_t *context_starts; /* [previous word + 1], into the contexts */
+    const int32_t *context_words;  /* The word before that; ascending for each previous word. */
+    const float *context_backoffs; /* Added for a word that the context does not list. */
+    const int32_t *word_starts;    /* [context + 1], into words */
+    const int32_t *words;          /* Ascending within a context. */
+    const float *word_gains;
+} dt_trigram;
+
+typedef struct {
+    int32_t layer, entry, start_frame, end_frame;
+    float posterior;
+} dt_hypothesis;
+
+typedef struct dt_lattice dt_lattice;
+
+/* Gathers the paths within beam_nats of the best, rescored with trigram unless that is NULL.
+ * Posteriors are taken of scores times posterior_scale. The lattice borrows nothing. */
+dt_status dt_lattice_new(const dt_search *search, const dt_trigram *trigram, float beam_nats,
+                         float posterior_scale, dt_lattice **out);
+void dt_lattice_free(dt_lattice *lattice); /* Accepts NULL. */
+
+/* Every word on some path; the array lives as long as the lattice. */
+const dt_hypothesis *dt_lattice_hypotheses(const dt_lattice *lattice, size_t *count);
+
+/* Fills paths[wanted] with the best paths that differ in their words, fillers aside. */
+dt_status dt_lattice_best(dt_lattice *lattice, int32_t wanted, dt_path *paths, int32_t *found);
+
+#endif
