@@ -1,0 +1,109 @@
+"""What a session tells its listener."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from dictate.audio.phrase import Phrase
+from dictate.transcript import Transcript
+
+
+class State(Enum):
+    OFF = auto()  # The text of everything that was said has been delivered.
+    OPENING = auto()
+    LISTENING = auto()  # Samples are arriving.
+    FINISHING = auto()  # The microphone is off, and text is still to come.
+
+
+@dataclass(frozen=True)
+class StateChanged:
+    state: State
+
+
+@dataclass(frozen=True)
+class ModelLoaded:
+    name: str
+
+
+@dataclass(frozen=True)
+class ModelFailed:
+    """The model before it goes on serving. If there was none, speech waits for `load_model`."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Level:
+    peak: float  # From 0 to 1.
+
+
+@dataclass(frozen=True)
+class MuteChanged:
+    muted: bool  # The microphone gives only zeros. It stays open.
+
+
+@dataclass(frozen=True)
+class MicrophoneFailed:
+    """Listening has stopped. What was heard until then is still recognised."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Partial:
+    """A guess at the whole phrase so far. The next Partial or Final replaces it."""
+
+    phrase: Phrase
+    transcript: Transcript
+
+
+@dataclass(frozen=True)
+class Final:
+    """Comes once for each phrase, in order, even if it held no words."""
+
+    phrase: Phrase
+    transcript: Transcript
+
+
+@dataclass(frozen=True)
+class RecognitionFailed:
+    """One phrase was lost; its Final is empty."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class FileProgress:
+    fraction: float
+
+
+@dataclass(frozen=True)
+class FileText:
+    transcript: Transcript  # One phrase.
+
+
+@dataclass(frozen=True)
+class FileFinished:
+    """Comes once for each `transcribe_file`, however it ends."""
+
+    path: Path
+    error: str | None = None
+    cancelled: bool = False
+
+
+Event = (
+    StateChanged
+    | ModelLoaded
+    | ModelFailed
+    | Level
+    | MuteChanged
+    | MicrophoneFailed
+    | Partial
+    | Final
+    | RecognitionFailed
+    | FileProgress
+    | FileText
+    | FileFinished
+)
+Listener = Callable[[Event], None]
