@@ -1,0 +1,1 @@
+"""Recognised words to written text."""
