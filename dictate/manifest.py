@@ -1,18 +1,15 @@
 """Lists of recordings with their true text."""
 
 import csv
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
-
 from dictate.errors import DictateError
+from dictate.textfile import read_text
 
 _COLUMNS = ("audio", "speaker", "text")
 _SEPARATORS = "\t,;|"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ def read_manifest(path: Path | str) -> list[Recording]:
     order, quotes or empty rows. The audio files are not opened.
     """
     path = Path(path)
-    lines = io.StringIO(_read_text(path), newline=None).readlines()
+    lines = [line + "\n" for line in read_text(path).split("\n")]
     header_index, separator, names = _find_header(path, lines)
 
     recordings = []
@@ -51,16 +48,6 @@ def read_manifest(path: Path | str) -> list[Recording]:
     if not recordings:
         raise DictateError(f"{path}: lists no recordings; add a row for each below the header")
     return recordings
-
-
-def _read_text(path: Path) -> str:
-    try:
-        text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
-    except OSError as error:
-        raise DictateError(f"{path}: {error.strerror}") from error
-    if text is None:
-        raise DictateError(f"{path}: not a text file; save it as tab-separated text")
-    return str(text)
 
 
 def _column_names(cells: list[str]) -> list[str]:
