@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dictate.acoustic.mixtures import Mixtures
-from dictate.acoustic.model import BLOCK_FRAMES, Evidence, Follower
+from dictate.acoustic.model import Evidence, Follower
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Floats, map_arrays
 from dictate.cancellation import Cancellation
@@ -17,16 +17,20 @@ from dictate.paths import EN_US
 from dictate.search.settings import SearchSettings
 
 # The mean cepstrum of LibriSpeech's dev sets.
-_TYPICAL_CEPSTRUM = np.array([40, 3, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], float)
+_TYPICAL_CEPSTRUM = np.array(
+    [50.4, 4.4, -1.6, 8.3, -3.4, -0.8, -8.2, -4, -0.7, -0.5, 0.6, 0.1, 1.3]
+)
 _TYPICAL_WEIGHT_FRAMES = 10
+_BLOCK_FRAMES = 32  # Few enough for their scores to stay in the cache until the search reads them.
 
 
 class ClassicModel:
     name = "classic"
     frame_s = FRAME_S
+    context_s = 0.0
     settings = SearchSettings(
         acoustic_scale=0.11,
-        word_bonus=0.0,
+        word_bonus=-1.0,
         silence_weight=-1.0,
         noise_weight=-6.0,
         beam_nats=12.0,
@@ -43,7 +47,7 @@ class ClassicModel:
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:
         cepstra, mean = _warmed_up(earlier)
         features = DeltaStream().push(mean.subtract_overall(cepstra.push(samples)), last=True)
-        return Evidence(lambda: self._blocks(features))
+        return Evidence(features, self._blocks)
 
     def follow(self, earlier: Floats) -> Follower:
         cepstra, mean = _warmed_up(earlier)
@@ -53,8 +57,8 @@ class ClassicModel:
         )
 
     def _blocks(self, features: Floats) -> Iterator[Floats]:
-        for first in range(0, len(features), BLOCK_FRAMES):
-            yield self._mixtures.score(features[first : first + BLOCK_FRAMES])
+        for first in range(0, len(features), _BLOCK_FRAMES):
+            yield self._mixtures.score(features[first : first + _BLOCK_FRAMES])
 
 
 def _warmed_up(earlier: Floats) -> tuple[CepstrumStream, RunningMean]:

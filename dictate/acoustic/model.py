@@ -10,8 +10,7 @@ from dictate.arrays import Floats
 from dictate.cancellation import Cancellation
 from dictate.search.settings import SearchSettings
 
-# Few enough frames for a block of scores to stay in the cache until the search has read it.
-BLOCK_FRAMES = 32
+EARLIER_S = 8.0  # As much earlier speech as a model can use.
 
 # Takes a phrase's next samples, and gives blocks of scores for the frames that they complete.
 Follower = Callable[[Floats], Iterable[Floats]]
@@ -19,10 +18,17 @@ Follower = Callable[[Floats], Iterable[Floats]]
 
 @dataclass(frozen=True)
 class Evidence:
-    """What a model makes of a window of audio."""
+    """What a model makes of a window of audio.
 
-    scores: Callable[[], Iterable[Floats]]  # Gives blocks of [frame][senone], afresh at each call.
+    Scores take far more memory than the frames they come from, so they are made as they are read.
+    """
+
+    frames: Floats
+    score: Callable[[Floats], Iterable[Floats]]  # Frames to blocks of [frame][senone].
     draft: tuple[DraftWord, ...] | None = None
+
+    def scores(self, start_frame: int = 0, end_frame: int | None = None) -> Iterable[Floats]:
+        return self.score(self.frames[start_frame:end_frame])
 
 
 class AcousticModel(Protocol):
@@ -31,6 +37,7 @@ class AcousticModel(Protocol):
     name: str
     topology: Topology
     frame_s: float
+    context_s: float  # How much of the phrase before it helps to put at the start of a window.
     settings: SearchSettings
 
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:

@@ -23,11 +23,19 @@ Row = tuple[int, int]  # A layer, and a row of it.
 class WordGraph:
     """Nodes are numbered from 0, where a phrase starts. Weights are in nats."""
 
-    def __init__(self, n_nodes: int) -> None:
-        self._final_weights = [-np.inf] * n_nodes
+    def __init__(self, n_nodes: int = 1) -> None:
+        self._final_weights: list[float] = []
         self._labels: list[Label] = []
         self._words: list[tuple[int, int, Sequence[Pronunciation], float]] = []
-        self._routes = [[(GRAPH_LAYER, node, OWN_TARGET, 0.0)] for node in range(n_nodes)]
+        self._routes: list[list[tuple[int, int, int, float]]] = []
+        for _ in range(n_nodes):
+            self.add_node()
+
+    def add_node(self) -> int:
+        node = len(self._routes)
+        self._routes.append([(GRAPH_LAYER, node, OWN_TARGET, 0.0)])
+        self._final_weights.append(-np.inf)
+        return node
 
     def add_word(
         self,

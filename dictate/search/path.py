@@ -1,7 +1,7 @@
 """A path through the search, read from the native library."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dictate.language.grammar import FILLER_LAYER, Label, Layer
@@ -37,7 +37,20 @@ class Path:
 
     @property
     def words(self) -> list[Span]:
-        return [span for span in self.spans if span.layer != FILLER_LAYER]
+        """Without fillers. A span with no written form is joined to the word before it."""
+        words: list[Span] = []
+        passed_over: tuple[StateVisit, ...] = ()
+        for span in self.spans:
+            if span.layer == FILLER_LAYER:
+                passed_over += span.visits
+                continue
+            if span.label.written:
+                words.append(span)
+            else:
+                visits = words[-1].visits + passed_over + span.visits
+                words[-1] = replace(words[-1], end_frame=span.end_frame, visits=visits)
+            passed_over = ()
+        return words
 
 
 def read_path(path: Any, layers: Sequence[Layer]) -> Path:

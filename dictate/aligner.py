@@ -1,0 +1,70 @@
+"""Word and phone times for a recording whose text is known."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from dictate.acoustic.model import EARLIER_S
+from dictate.arrays import Floats
+from dictate.audio import SAMPLE_RATE
+from dictate.audio.files import AudioFile
+from dictate.cancellation import Cancellation
+from dictate.decoder import Decoder
+from dictate.errors import DictateError
+from dictate.language.text_graph import read_token
+from dictate.search.alignment import force_align
+from dictate.search.path import Span
+from dictate.transcript import AlignedPhone, AlignedWord
+
+LONGEST_S = 3600  # Every state that the search enters is remembered until the end.
+_WINDOW_S = 20
+_MARGIN_S = 1  # Heard on each side of a window, so that its edges are scored in context.
+
+
+def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
+    tokens = [read_token(token, decoder.language) for token in text.split()]
+    for token in tokens:
+        if not token.forms and any(map(str.isalnum, token.written)):
+            raise DictateError(f"Cannot tell how {token.written!r} is said; spell it in English.")
+    tokens = [token for token in tokens if token.forms]
+    if not tokens:
+        raise DictateError("The text has no words to align.")
+    with AudioFile(path) as file:
+        if file.duration_s > LONGEST_S:
+            raise DictateError(f"{path} is over {LONGEST_S // 60} minutes long; align it in parts.")
+        settings = decoder.model.settings
+        aligned = force_align(
+            decoder.search, decoder.language, settings, tokens, lambda: _scores(decoder, file)
+        )
+    if aligned is None:
+        raise DictateError(f"The text does not fit {path}; check that it is what was said.")
+    return [_timed(decoder, span) for span in aligned.words]
+
+
+def _scores(decoder: Decoder, file: AudioFile) -> Iterator[Floats]:
+    """Every frame of the file, pauses included."""
+    model, frames_per_s = decoder.model, round(1 / decoder.model.frame_s)
+    audio = earlier = np.zeros(0, np.float32)
+    lead_s = 0
+    for block in file.blocks():
+        audio = np.concatenate((audio, block))
+        while len(audio) > (end_s := lead_s + _WINDOW_S) * SAMPLE_RATE + _MARGIN_S * SAMPLE_RATE:
+            window = audio[: (end_s + _MARGIN_S) * SAMPLE_RATE]
+            evidence = model.hear(window, earlier, Cancellation())
+            yield from evidence.scores(lead_s * frames_per_s, end_s * frames_per_s)
+            earlier = window[-round(EARLIER_S * SAMPLE_RATE) :]
+            audio, lead_s = audio[(end_s - _MARGIN_S) * SAMPLE_RATE :], _MARGIN_S
+    yield from model.hear(audio, earlier, Cancellation()).scores(lead_s * frames_per_s)
+
+
+def _timed(decoder: Decoder, span: Span) -> AlignedWord:
+    frame_s, names = decoder.model.frame_s, decoder.topology.phones
+    entered = [visit for visit in span.visits if visit.state == 0]
+    bounds = pairwise([*(visit.start_frame for visit in entered), span.end_frame])
+    phones = tuple(
+        AlignedPhone(str(names[visit.phone]), start * frame_s, end * frame_s)
+        for visit, (start, end) in zip(entered, bounds, strict=True)
+    )
+    return AlignedWord(span.label.written, phones[0].start_s, phones[-1].end_s, phones)

@@ -1,0 +1,80 @@
+"""Put written text into a word graph, by every way that it may have been said."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from dictate.language.grammar import Label
+from dictate.language.lexicon import Pronunciation
+from dictate.language.model import LanguageModel
+from dictate.language.spoken_forms import fold, split_marks, spoken_forms
+from dictate.language.word_graph import WordGraph
+from dictate.transcript import Origin
+
+if TYPE_CHECKING:
+    from dictate.language.letter_to_sound import LetterToSound
+
+_LONGEST_ACRONYM = 6
+_LONGEST_TOKEN = 100
+
+
+class SpokenWord(NamedTuple):
+    spelling: str
+    pronunciations: Sequence[Pronunciation]
+
+
+class Token(NamedTuple):
+    """Text between spaces."""
+
+    leading_marks: str
+    written: str
+    trailing_marks: str
+    forms: list[list[SpokenWord]]
+    in_lexicon: bool
+
+
+def read_token(text: str, language: LanguageModel) -> Token:
+    """`forms` is empty for text that cannot be said, such as a dash or another script."""
+    leading, written, trailing = split_marks(text)
+    folded = fold(written)
+    spelled_out = []
+    if written.isupper() and folded.isalpha() and 1 < len(folded) <= _LONGEST_ACRONYM:
+        letters = [language.pronunciations(f"{letter}.") for letter in folded]
+        spelled_out = [sum((names[0] for names in letters), ())] if all(letters) else []
+
+    known = language.pronunciations(folded) or language.pronunciations(f"{folded}.")
+    if known:
+        return Token(leading, written, trailing, [[SpokenWord(folded, known)]], True)
+    forms = [
+        [SpokenWord(w, language.pronunciations(w) or [*_guess(w), *spelled_out]) for w in form]
+        for form in (spoken_forms(folded) if len(folded) <= _LONGEST_TOKEN else [])
+    ]
+    sayable = [form for form in forms if all(word.pronunciations for word in form)]
+    return Token(leading, written, trailing, sayable, False)
+
+
+def add_token(
+    graph: WordGraph, source: int, target: int, token: Token, origin: Origin, weight: float = 0.0
+) -> None:
+    """The first word of each form carries the written text; any further ones have none."""
+    for form in token.forms:
+        nodes = [source, *(graph.add_node() for _ in form[1:]), target]
+        first = form[0]
+        spoken = " ".join(word.spelling for word in form)
+        label = Label(token.written, spoken, origin, token.leading_marks, token.trailing_marks)
+        graph.add_word(source, nodes[1], label, first.pronunciations, weight)
+        for index, word in enumerate(form[1:], 1):
+            rest = Label("", word.spelling, origin)
+            graph.add_word(nodes[index], nodes[index + 1], rest, word.pronunciations)
+
+
+@cache
+def _letter_to_sound() -> "LetterToSound":
+    from dictate.language.letter_to_sound import LetterToSound
+
+    return LetterToSound()
+
+
+@lru_cache(maxsize=1024)  # Partial results ask for the same words again and again.
+def _guess(spelling: str) -> list[Pronunciation]:
+    return _letter_to_sound().guesses(spelling)

@@ -1,0 +1,67 @@
+"""Speech to words: the interface for the application and for other Python programs."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from dictate.acoustic import catalog
+from dictate.aligner import align_file
+from dictate.batch import FileResult, recognize_files
+from dictate.cancellation import Cancellation
+from dictate.cores import worker_count
+from dictate.decoder import Decoder
+from dictate.language.model import LanguageModel, UserWord
+from dictate.paths import EN_US
+from dictate.streaming import PhraseStream
+from dictate.transcript import AlignedWord, Transcript
+
+__all__ = ["FileResult", "PhraseStream", "Recognizer"]
+
+PathName = str | os.PathLike[str]
+
+
+class Recognizer:
+    """Several threads may use one at once."""
+
+    def __init__(self, model: str | None = None) -> None:
+        """With no name, `accurate` if it is installed and else `classic`. Downloads nothing."""
+        # Our matrices are small and our own threads fill the cores; BLAS's would only spin.
+        threadpool_limits(1, "blas")
+        self._decoder = Decoder(catalog.load(model), LanguageModel.load(EN_US))
+
+    @property
+    def model_name(self) -> str:
+        return self._decoder.model.name
+
+    def transcribe(self, path: PathName) -> Transcript:
+        results = self.transcribe_files([path])
+        return Transcript(tuple(w for r in results for phrase in r.phrases for w in phrase.words))
+
+    def transcribe_files(
+        self,
+        paths: Iterable[PathName],
+        progress: Callable[[float], None] | None = None,
+        cancellation: Cancellation | None = None,
+    ) -> Iterator[FileResult]:
+        """A result for each file, in order. `progress` is given the seconds of audio newly done."""
+        return recognize_files(
+            self._decoder,
+            map(Path, paths),
+            worker_count(),
+            progress or (lambda seconds: None),
+            cancellation or Cancellation(),
+        )
+
+    def stream(self) -> PhraseStream:
+        return PhraseStream(self._decoder)
+
+    def align(self, path: PathName, text: str) -> list[AlignedWord]:
+        return align_file(self._decoder, Path(path), text)
+
+    def set_vocabulary(
+        self, words: Sequence[UserWord], pairs: Mapping[tuple[str, str], float] | None = None
+    ) -> None:
+        """Words, and counts of word pairs, to use beside the shipped ones from the next phrase."""
+        self._decoder.language = self._decoder.language.with_user(words, pairs)

@@ -1,0 +1,51 @@
+"""Forced alignment: the search, confined to a given text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from dictate.arrays import Array, Floats
+from dictate.language.model import LanguageModel
+from dictate.language.text_graph import Token, add_token
+from dictate.language.word_graph import WordGraph
+from dictate.search.path import Path
+from dictate.search.search import Search
+from dictate.search.settings import SearchSettings
+from dictate.transcript import Origin
+
+# Few paths fit a given text, so wide beams cost little. The second is for a text that fits badly.
+_BEAMS_NATS = (40.0, 400.0)
+_MAX_ACTIVE = 300
+
+
+def force_align(
+    search: Search,
+    language: LanguageModel,
+    settings: SearchSettings,
+    tokens: Sequence[Token],
+    scores: Callable[[], Iterable[Floats]],
+) -> Path | None:
+    """The best path that says the tokens, with its HMM states; None if there is none."""
+    graph = WordGraph(len(tokens) + 1)
+    for index, token in enumerate(tokens):
+        add_token(graph, index, index + 1, token, Origin.GIVEN)
+    graph.allow_end(len(tokens))
+    grammar = language.grammar(graph, with_ngram=False)
+    traced = replace(settings, max_active=_MAX_ACTIVE, word_bonus=0.0, trace_states=True)
+    for beam in _BEAMS_NATS:
+        search.begin(grammar, replace(traced, beam_nats=beam, word_beam_nats=beam))
+        for block in scores():
+            search.advance(block)
+        if (path := search.best_path(ended=True)).complete:
+            return path
+    return None
+
+
+def frame_senones(path: Path) -> Array:
+    """The senone of each frame of an alignment."""
+    visits = [visit for span in path.spans for visit in span.visits]
+    starts = [*(visit.start_frame for visit in visits), path.spans[-1].end_frame]
+    lengths = [end - start for start, end in pairwise(starts)]
+    return np.repeat(np.array([visit.senone for visit in visits], np.uint16), lengths)
