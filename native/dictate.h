@@ -177,4 +177,81 @@ const dt_hypothesis *dt_lattice_hypotheses(const dt_lattice *lattice, size_t *co
 /* Fills paths[wanted] with the best paths that differ in their words, fillers aside. */
 dt_status dt_lattice_best(dt_lattice *lattice, int32_t wanted, dt_path *paths, int32_t *found);
 
+/* ---- Letter-to-sound ---- */
+
+/* An interpolated n-gram over graphones: letters paired with the phones that they stand for.
+ * Letter 0 has only graphone 0, the word's boundary. The n-grams are the nodes of a trie whose
+ * root, node 0, has every graphone for a child. With h' for h without its oldest graphone,
+ *
+ *     P(g | h) = share(h g) + backoff(h) * P(g | h'),  or just P(g | h') if h has no children. */
+typedef struct {
+    const int32_t *letter_starts; /* [letter + 1]; a letter's graphones are consecutive. */
+    const int32_t *child_starts;  /* [node + 1] */
+    const uint8_t *graphones;     /* [node]: its last; ascending among siblings. */
+    const uint8_t *share_costs;   /* [node] */
+    const uint8_t *backoff_costs; /* [node] */
+    const float *probabilities;   /* [cost] */
+} dt_graphones;
+
+/* Fills paths[beam][n_letters] with graphones for the letters, best first, and scores[beam].
+ * Where there are fewer paths than that, the other scores are -infinity. */
+dt_status dt_graphones_search(const dt_graphones *model, const uint8_t *letters, size_t n_letters,
+                              int32_t beam, uint8_t *paths, double *scores);
+
+/* ---- Conformer layers ----
+ *
+ * Parakeet's encoder layers, for x86 with AVX2 or better. Other CPUs leave them to onnxruntime. */
+
+typedef enum { DT_KERNEL_AVX2, DT_KERNEL_AVX_VNNI, DT_KERNEL_AVX512_VNNI } dt_kernel;
+
+bool dt_kernel_supported(dt_kernel kernel);
+
+/* Reorders matrix[n_inputs][n_outputs] into as many bytes at `packed`, for every kernel.
+ * n_inputs is a multiple of 1024, and n_outputs of 128. */
+void dt_pack_matrix(const int8_t *matrix, int32_t n_inputs, int32_t n_outputs, uint8_t *packed);
+
+typedef struct {
+    const uint8_t *packed;
+    const float *scales; /* [output] */
+} dt_matrix;
+
+typedef struct {
+    const float *gain, *bias;
+} dt_norm;
+
+typedef struct {
+    dt_norm norm;
+    dt_matrix up, down;
+} dt_feed_forward;
+
+enum { DT_CONFORMER_MAX_FRAMES = 576 };
+
+/* 1024 channels in 8 heads of 128. */
+typedef struct {
+    dt_feed_forward first, second;
+    dt_norm attention_norm, convolution_norm, final_norm;
+    dt_matrix attention_in, attention_out, convolution_in, convolution_out;
+    const float *content_bias, *position_bias; /* [channel] */
+    /* [head][row / 16][channel / 2][row % 16][channel % 2], in units of position_scale, and no
+     * longer than 32767 in any head and row. Row r of 2 * DT_CONFORMER_MAX_FRAMES is for a query
+     * DT_CONFORMER_MAX_FRAMES - 1 - r frames after its key. */
+    const int16_t *positions;
+    float position_scale;
+    const float *filters, *filter_bias; /* [9 taps][channel] and [channel] */
+} dt_conformer_layer;
+
+/* One pass of frames[n_frames][1024], in place, through some layers. Unlike other handles, it
+ * is made to be shared: the result is the same however many workers take part. */
+typedef struct dt_conformer_pass dt_conformer_pass;
+
+dt_status dt_conformer_new(const dt_conformer_layer *layers, int32_t n_layers, float *frames,
+                           int32_t n_frames, dt_kernel kernel, int32_t n_workers,
+                           dt_conformer_pass **out);
+void dt_conformer_free(dt_conformer_pass *pass); /* Once every worker has left. Accepts NULL. */
+
+/* Each thread gives its own number, below n_workers. True means that the pass is complete or
+ * cancelled. False means that another worker is holding it up: sleep a moment and call again. */
+bool dt_conformer_work(dt_conformer_pass *pass, int32_t worker);
+void dt_conformer_cancel(dt_conformer_pass *pass);
+
 #endif

@@ -128,7 +128,7 @@ class _ConformerLayer:
     def _feed_forward(self, frames: str, part: str) -> str:
         normed = self._norm(frames, f"norm_{part}")
         hidden = self._linear(f"{part}.up", normed, self._original(f"{part}.linear1.weight"))
-        half_step = self._original(f"{part}.linear2.weight") / 2
+        half_step = self._original(f"{part}.linear2.weight") * np.float32(0.5)
         return self._linear(f"{part}.down", self._graph.swish(hidden), half_step)
 
     def _attention(self, frames: str) -> str:
@@ -148,14 +148,10 @@ class _ConformerLayer:
         queries, keys, values = graph.split(projected, 3)
         queries = by_head(queries, 1, 0, 2)
 
-        table = self._positions.sinusoids @ self._original("self_attn.relative_k_proj.weight").T
-        rows = self._positions.rows_in_reach(
-            graph.weight(self._name("attention.positions"), table.astype(np.float16))
-        )
         by_position = graph.op(
             "MatMul",
             biased(queries, "attention.position_bias", "bias_v"),
-            by_head(graph.op("Cast", rows, to=TensorProto.FLOAT), 1, 2, 0),
+            by_head(self._projected_positions(), 1, 2, 0),
         )
         by_content = graph.op(
             "MatMul", biased(queries, "attention.content_bias", "bias_u"), by_head(keys, 1, 2, 0)
@@ -164,6 +160,22 @@ class _ConformerLayer:
         mixed = graph.op("MatMul", graph.op("Softmax", scores), by_head(values, 1, 0, 2))
         joined = graph.reshape(graph.transpose(mixed, 1, 0, 2), -1, WIDTH)
         return self._linear("attention.out", joined, self._original("self_attn.o_proj.weight"))
+
+    def _projected_positions(self) -> str:
+        """Worked out now for every distance, and kept in 16 bits."""
+        graph = self._graph
+        table = self._positions.sinusoids @ self._original("self_attn.relative_k_proj.weight").T
+        longest = np.linalg.norm(table.reshape(-1, HEAD_WIDTH), axis=1).max()
+        scale = np.array([longest / np.iinfo(np.int16).max], np.float32)
+        shorts = np.rint(table / scale).astype(np.int16)
+        rows = self._positions.rows_in_reach(
+            graph.weight(self._name("attention.positions"), shorts)
+        )
+        return graph.op(
+            "Mul",
+            graph.op("Cast", rows, to=TensorProto.FLOAT),
+            graph.weight(self._name("attention.position_scale"), scale),
+        )
 
     def _convolution(self, frames: str) -> str:
         graph = self._graph

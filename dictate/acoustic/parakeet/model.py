@@ -10,6 +10,7 @@ from dictate.acoustic.parakeet import pack
 from dictate.acoustic.parakeet.dimensions import MAX_WINDOW_S, TAP_LAYERS
 from dictate.acoustic.parakeet.encoder import OnnxConformer, Subsampler
 from dictate.acoustic.parakeet.mels import normalised_mels
+from dictate.acoustic.parakeet.native_conformer import NativeConformer, supported_kernels
 from dictate.acoustic.parakeet.spelling import draft_words
 from dictate.acoustic.parakeet.transducer import Transducer
 from dictate.acoustic.runtime import usable_cores
@@ -42,7 +43,7 @@ class Parakeet:
         pack.verify(folder)
         threads = threads or min(usable_cores(), _MAX_DEFAULT_THREADS)
         self._subsampler = Subsampler(folder, threads)
-        self._conformer = OnnxConformer(folder, threads)
+        self._conformer = _fastest_conformer(folder, threads)
         self._transducer = Transducer(folder)
 
     def encode_taps(self, samples: Floats, cancellation: Cancellation | None = None) -> Taps:
@@ -62,3 +63,9 @@ class Parakeet:
         self, encoding: Encoding, cancellation: Cancellation | None = None
     ) -> tuple[DraftWord, ...]:
         return draft_words(self._transducer.decode(encoding.output, cancellation))
+
+
+def _fastest_conformer(folder: Path, threads: int) -> NativeConformer | OnnxConformer:
+    if kernels := supported_kernels():
+        return NativeConformer(folder, threads, kernels[-1])
+    return OnnxConformer(folder, threads)

@@ -42,9 +42,9 @@ class Weights:
     def __init__(self, folder: Path) -> None:
         self._file = folder / WEIGHTS_FILE
         index = json.loads((folder / INDEX_FILE).read_bytes())
-        self._placements = {name: Placement(**fields) for name, fields in index.items()}
+        self.placements = {name: Placement(**fields) for name, fields in index.items()}
 
     def read(self, name: str) -> Array:
-        place = self._placements[name]
+        place = self.placements[name]
         raw = np.fromfile(self._file, np.uint8, place.size_bytes, offset=place.offset)
         return raw.view(place.dtype).reshape(place.shape)
