@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dictate.transcript import Transcript
 from dictate.writing.formats import FORMATS
 from dictate.writing.subtitles import LINE_CHARACTERS, LONGEST_CUE_S, cues
 from tests.fakes import transcript
@@ -56,6 +57,12 @@ def test_a_long_phrase_is_divided_where_a_sentence_ends():
     found = cues([transcript(f"{first} {second}", word_s=0.3)])
 
     assert [" ".join(cue.lines) for cue in found] == [first, second]
+
+
+def test_a_cue_does_not_span_a_pause():
+    phrase = Transcript(transcript("yes").words + transcript("no", start_s=1.5).words)
+
+    assert [cue.lines for cue in cues([phrase])] == [("yes",), ("no",)]
 
 
 @given(st.lists(st.text("ab", min_size=1, max_size=20), max_size=60), st.floats(0.05, 3))
