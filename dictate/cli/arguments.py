@@ -1,0 +1,77 @@
+"""Every command and option. Each command has a module of its name, with a `run` function."""
+
+import argparse
+from pathlib import Path
+
+from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
+
+
+class _PrintVersion(argparse.Action):
+    """Looks the version up only when asked, because doing so is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("dictate", version("dictate"))
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dictate", description="Offline dictation. With no command, opens the window."
+    )
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
+    _add_model_option(parser, default=None)
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+
+    def add_command(name: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary)
+        _add_model_option(command, default=argparse.SUPPRESS)  # Keeps one given before `name`.
+        return command
+
+    listen = add_command("listen", "print what the microphone hears, a line for each phrase")
+    listen.add_argument("--device", metavar="NAME", help="the microphone (default: the system's)")
+    listen.add_argument("--list-devices", action="store_true", help="name the microphones")
+
+    transcribe = add_command("transcribe", "turn recordings into text or subtitles")
+    transcribe.add_argument("files", nargs="+", metavar="FILE", help="WAV, FLAC, MP3, Ogg or Opus")
+    transcribe.add_argument(
+        "--format", choices=["text", "json", "srt", "vtt"], default="text", help="default: text"
+    )
+    transcribe.add_argument(
+        "--output-dir", type=Path, metavar="FOLDER", help="write a file for each recording there"
+    )
+
+    evaluate = add_command("evaluate", "measure word error rate and speed")
+    evaluate.add_argument(
+        "manifest", type=Path, metavar="MANIFEST", help="a table with audio, speaker and text"
+    )
+
+    align = add_command("align", "find the times of known words and their phones")
+    align.add_argument("file", type=Path, metavar="FILE", help="a recording")
+    align.add_argument("text", metavar="TEXT", help="what is said in it")
+    align.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
+
+    _add_model_actions(commands.add_parser("models", help="list, install or remove models"))
+    return parser
+
+
+def _add_model_option(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument(
+        "--model",
+        choices=list(MODELS),
+        default=default,
+        help=f"default: {DEFAULT}, or {EMBEDDED} until that is installed",
+    )
+
+
+def _add_model_actions(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", title="actions", metavar="ACTION")
+    actions.add_parser("list", help="show the models and which are ready")
+    install = actions.add_parser("install", help=f"download and prepare the {DEFAULT} model")
+    install.add_argument(
+        "--from", dest="source", type=Path, metavar="FOLDER", help="use a copy downloaded earlier"
+    )
+    remove = actions.add_parser("remove", help=f"delete the {DEFAULT} model")
+    for action in (install, remove):
+        action.add_argument("name", nargs="?", choices=[DEFAULT], help="may be left out")

@@ -1,0 +1,66 @@
+"""Recognise many files, with a progress bar, where a bad one does not stop the others."""
+
+import signal
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from dictate.audio.files import AudioFile
+from dictate.cancellation import Cancellation
+from dictate.cli.models import choose_model
+from dictate.cli.terminal import ProgressBar, shows_progress
+from dictate.errors import DictateError
+from dictate.recognizer import Recognizer
+from dictate.transcript import Transcript
+
+
+def load_recognizer(model: str | None, paths: Sequence[Path]) -> Recognizer:
+    """A mistyped file name does not set off a download."""
+    has_work = any(path.exists() for path in paths)
+    model = choose_model(model) if has_work else model
+    # From here Ctrl+C has nothing to clean up, and a KeyboardInterrupt inside one of the audio
+    # decoder's callbacks would be swallowed.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return Recognizer(model)
+
+
+class Batch:
+    """Use in a `with` statement, which stops the work on other cores if the caller leaves early."""
+
+    def __init__(self, recognizer: Recognizer, paths: Sequence[Path]) -> None:
+        self.failures = 0
+        self.audio_s = 0.0
+        self.bar = ProgressBar(sum(map(_duration_s, paths)) if shows_progress() else 0)
+        self._cancellation = Cancellation()
+        self._results = recognizer.transcribe_files(paths, self._advance, self._cancellation)
+
+    def __enter__(self) -> "Batch":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cancellation.request()
+        self.bar.close()
+
+    def __iter__(self) -> Iterator[Iterator[Transcript]]:
+        """The phrases of each file, to be used up in turn. At a fault they are reported and end."""
+        return (self._until_fault(result.phrases) for result in self._results)
+
+    def _until_fault(self, phrases: Iterable[Transcript]) -> Iterator[Transcript]:
+        try:
+            yield from phrases
+        except DictateError as error:
+            self.failures += 1
+            self.bar.complain(str(error))
+
+    def _advance(self, seconds: float) -> None:
+        self.audio_s += seconds
+        self.bar.advance(seconds)
+
+
+def _duration_s(path: Path) -> float:
+    with suppress(DictateError, OSError):  # A fault is reported in the file's turn.
+        if path.is_file():  # A pipe can be read only once.
+            with AudioFile(path) as audio:
+                return audio.duration_s
+    return 0.0
