@@ -1,0 +1,40 @@
+"""Start Qt and run the window."""
+
+import os
+import signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from dictate.gui.dictation import Backend
+from dictate.gui.window import MainWindow
+
+_SMALLEST_POINT_SIZE = 10
+
+
+def run_application(model: str | None, on_no_display: Callable[[], None]) -> int:
+    """Qt cannot go on without a display, so the process exits after `on_no_display`."""
+
+    def exit_if_fatal(kind: QtMsgType, _context: QMessageLogContext, _message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            on_no_display()
+            os._exit(1)
+
+    qInstallMessageHandler(exit_if_fatal)
+    application = QApplication(["dictate"])
+    qInstallMessageHandler(None)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler never runs while Qt idles.
+
+    application.setApplicationName("Dictate")
+    application.setStyle("Fusion")
+    font = application.font()
+    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINT_SIZE))
+    application.setFont(font)
+
+    window = MainWindow(model, Backend())
+    window.show()
+    try:
+        return application.exec()
+    finally:
+        window.shut_down()
