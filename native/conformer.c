@@ -34,8 +34,7 @@ struct dt_conformer_pass {
     dt_kernel kernel;
     byte_frames normed, mixed, hidden;
     char *memory;
-    atomic_int taken, finished;
-    atomic_bool cancelled;
+    atomic_int taken, finished, n_workers;
     workbench benches[];
 };
 
@@ -86,7 +85,8 @@ AVX2 static void apply_gates(block_row *signals, block_row *gates, int n_frames)
 
 static void swish_to_bytes(block_row *rows, int n_frames, byte_frames out, int block) {
     apply_gates(rows, rows, n_frames);
-    for (int frame = 0; frame < n_frames; frame++) dt_quantise_block(rows[frame], out, frame, block);
+    for (int frame = 0; frame < n_frames; frame++)
+        dt_quantise_block(rows[frame], out, frame, block);
 }
 
 static void expand(dt_conformer_pass *pass, workbench *bench, dt_matrix up, int part) {
@@ -139,19 +139,20 @@ AVX2 static void convolve(dt_conformer_pass *pass, workbench *bench,
 static void run_task(dt_conformer_pass *pass, workbench *bench, int task) {
     const dt_conformer_layer *layer = &pass->layers[task / PARTS / STAGES];
     int part = task % PARTS;
+    byte_frames mixed = pass->mixed, hidden = pass->hidden;
     switch ((stage)(task / PARTS % STAGES)) {
     case FIRST_NORM: normalise_to_bytes(pass, layer->first.norm, part); break;
     case FIRST_UP: expand(pass, bench, layer->first.up, part); break;
-    case FIRST_DOWN: add_product(pass, bench, pass->hidden, layer->first.down, part); break;
+    case FIRST_DOWN: add_product(pass, bench, hidden, layer->first.down, part); break;
     case ATTENTION_NORM: normalise_to_bytes(pass, layer->attention_norm, part); break;
     case ATTENTION: attend(pass, bench, layer, part); break;
-    case ATTENTION_OUT: add_product(pass, bench, pass->mixed, layer->attention_out, part); break;
+    case ATTENTION_OUT: add_product(pass, bench, mixed, layer->attention_out, part); break;
     case CONVOLUTION_NORM: normalise_to_bytes(pass, layer->convolution_norm, part); break;
     case CONVOLUTION: convolve(pass, bench, layer, part); break;
-    case CONVOLUTION_OUT: add_product(pass, bench, pass->mixed, layer->convolution_out, part); break;
+    case CONVOLUTION_OUT: add_product(pass, bench, mixed, layer->convolution_out, part); break;
     case SECOND_NORM: normalise_to_bytes(pass, layer->second.norm, part); break;
     case SECOND_UP: expand(pass, bench, layer->second.up, part); break;
-    case SECOND_DOWN: add_product(pass, bench, pass->hidden, layer->second.down, part); break;
+    case SECOND_DOWN: add_product(pass, bench, hidden, layer->second.down, part); break;
     default: normalise_in_place(pass, layer->final_norm, part);
     }
 }
@@ -159,7 +160,7 @@ static void run_task(dt_conformer_pass *pass, workbench *bench, int task) {
 bool dt_conformer_work(dt_conformer_pass *pass, int32_t worker) {
     for (int spins = 0; spins < PATIENCE_SPINS; spins++) {
         int task = pass->taken, finished = pass->finished;
-        if (pass->cancelled || finished == pass->n_tasks) return true;
+        if (worker >= pass->n_workers || finished == pass->n_tasks) return true;
         if (task == pass->n_tasks || finished < task - task % PARTS) {
             _mm_pause();
         } else if (atomic_compare_exchange_strong(&pass->taken, &task, task + 1)) {
@@ -177,7 +178,7 @@ static void *take(char **cursor, size_t size) {
 }
 
 static bool allocate_buffers(dt_conformer_pass *pass, int n_workers) {
-    size_t n_tiles = (size_t)(pass->n_frames + TILE_ROWS - 1) / TILE_ROWS;
+    size_t n_tiles = (size_t)tiles_for(pass->n_frames);
     size_t frames_bytes = n_tiles * PARTS * sizeof(byte_tile);
     size_t products_bytes = n_tiles * TILE_ROWS * sizeof(block_row);
     size_t shorts_bytes = (size_t)(pass->n_frames + KEYS_PER_PANEL) * BLOCK * sizeof(int16_t);
@@ -210,6 +211,7 @@ dt_status dt_conformer_new(const dt_conformer_layer *layers, int32_t n_layers, f
     pass->n_frames = n_frames;
     pass->n_tasks = n_layers * STAGES * PARTS;
     pass->kernel = kernel;
+    pass->n_workers = n_workers;
     if (!allocate_buffers(pass, n_workers)) {
         free(pass);
         return DT_NO_MEMORY;
@@ -218,7 +220,11 @@ dt_status dt_conformer_new(const dt_conformer_layer *layers, int32_t n_layers, f
     return DT_OK;
 }
 
-void dt_conformer_cancel(dt_conformer_pass *pass) { pass->cancelled = true; }
+void dt_conformer_dismiss(dt_conformer_pass *pass, int32_t first_worker) {
+    int allowed = pass->n_workers;
+    while (first_worker < allowed)
+        if (atomic_compare_exchange_weak(&pass->n_workers, &allowed, first_worker)) return;
+}
 
 void dt_conformer_free(dt_conformer_pass *pass) {
     if (pass) free(pass->memory);
@@ -240,7 +246,10 @@ bool dt_conformer_work(dt_conformer_pass *pass, int32_t worker) {
     return true;
 }
 
-void dt_conformer_cancel(dt_conformer_pass *pass) { (void)pass; }
+void dt_conformer_dismiss(dt_conformer_pass *pass, int32_t first_worker) {
+    (void)pass, (void)first_worker;
+}
+
 void dt_conformer_free(dt_conformer_pass *pass) { (void)pass; }
 
 #endif

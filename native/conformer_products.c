@@ -1,6 +1,5 @@
 #include "conformer_products.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Packed weights are [output block][slab][panel][input / 4][PANEL][input % 4], so that they are
@@ -36,10 +35,10 @@ void dt_pack_matrix(const int8_t *matrix, int32_t n_inputs, int32_t n_outputs, u
 #define AVX_VNNI __attribute__((target("avx2,fma,avxvnni")))
 #define AVX512_VNNI __attribute__((target("avx2,fma,avx512f,avx512vnni")))
 
-/* The greatest Euclidean length of the 64 activations that share a 16-bit sum. */
-#ifndef MAX_LENGTH
-#define MAX_LENGTH 128.0f
-#endif
+/* The greatest Euclidean length of the 64 activations that share a 16-bit sum. On speech, fewer
+ * than one sum in a million then overflows, which disturbs the output less than rounding does.
+ * Both 96 and 160 take the encoder further from the float model. */
+static const float MAX_LENGTH = 128;
 
 bool dt_kernel_supported(dt_kernel kernel) {
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return false;
@@ -50,6 +49,10 @@ bool dt_kernel_supported(dt_kernel kernel) {
         return __get_cpuid_count(7, 1, &a, &b, &c, &d) && (a >> 4 & 1);
     }
     return kernel == DT_KERNEL_AVX2;
+}
+
+static byte_tile *tile_at(byte_frames frames, int frame, int block) {
+    return &frames.tiles[frame / TILE_ROWS * frames.n_blocks + block];
 }
 
 AVX2 static float block_scale(const float *values) {
@@ -67,7 +70,7 @@ AVX2 static float block_scale(const float *values) {
 }
 
 AVX2 void dt_quantise_block(const float *values, byte_frames into, int frame, int block) {
-    byte_tile *tile = &into.tiles[frame / TILE_ROWS * into.n_blocks + block];
+    byte_tile *tile = tile_at(into, frame, block);
     int row = frame % TILE_ROWS;
     tile->scales[row] = block_scale(values);
 
@@ -109,18 +112,21 @@ INLINE int32_t group_at(const int8_t *values) {
 }
 
 /* Assembly, because compilers regroup the additions and run out of registers. */
-AVX2 INLINE __m256i narrow_step(__m256i sums, __m256i weights, __m256i group) {
-    __m256i products = _mm256_maddubs_epi16(weights, group);
-    __asm__ volatile("vpaddw %1, %0, %0" : "+x"(sums) : "x"(products));
-    return sums;
+AVX2 INLINE void narrow_step(__m256i sums[2], const __m256i weights[2], __m256i group) {
+    __m256i left = _mm256_maddubs_epi16(weights[0], group);
+    __m256i right = _mm256_maddubs_epi16(weights[1], group);
+    __asm__ volatile("vpaddw %2, %0, %0; vpaddw %3, %1, %1"
+                     : "+&x"(sums[0]), "+x"(sums[1])
+                     : "x"(left), "x"(right));
 }
 
 AVX2 INLINE __m256i narrow_total(__m256i sums) {
     return _mm256_madd_epi16(sums, _mm256_set1_epi16(1));
 }
 
-AVX_VNNI INLINE __m256i wide_step(__m256i sums, __m256i weights, __m256i group) {
-    return _mm256_dpbusd_avx_epi32(sums, weights, group);
+AVX_VNNI INLINE void wide_step(__m256i sums[2], const __m256i weights[2], __m256i group) {
+    sums[0] = _mm256_dpbusd_avx_epi32(sums[0], weights[0], group);
+    sums[1] = _mm256_dpbusd_avx_epi32(sums[1], weights[1], group);
 }
 
 AVX2 INLINE void add_scaled(float *out, __m256i totals, float scale) {
@@ -130,23 +136,20 @@ AVX2 INLINE void add_scaled(float *out, __m256i totals, float scale) {
 /* A macro, because a function cannot be compiled for two instruction sets. */
 #define MULTIPLY_ONE_PANEL(starts, step, total)                                                   \
     for (int block = 0; block < SLAB_BLOCKS; block++, p.tiles++) {                                \
-        __m256i left[TILE_ROWS], right[TILE_ROWS];                                                \
+        __m256i sums[TILE_ROWS][2];                                                               \
         UNROLL for (int row = 0; row < rows; row++)                                               \
-            left[row] = right[row] = _mm256_set1_epi32((int32_t)p.tiles->starts[row]);            \
+            sums[row][0] = sums[row][1] = _mm256_set1_epi32((int32_t)p.tiles->starts[row]);       \
         UNROLL for (int i = 0; i < BLOCK; i += GROUP, p.panels += STEP_BYTES) {                   \
-            __m256i left_weights = _mm256_loadu_si256((const __m256i *)p.panels);                 \
-            __m256i right_weights = _mm256_loadu_si256((const __m256i *)p.panels + 1);            \
+            __m256i weights[2] = {_mm256_loadu_si256((const __m256i *)p.panels),                  \
+                                  _mm256_loadu_si256((const __m256i *)p.panels + 1)};             \
             __builtin_prefetch((const void *)p.upcoming, 0, 2);                                   \
             p.upcoming += p.upcoming_step;                                                        \
-            UNROLL for (int row = 0; row < rows; row++) {                                         \
-                __m256i group = _mm256_set1_epi32(group_at(&p.tiles->values[row][i]));            \
-                left[row] = step(left[row], left_weights, group);                                 \
-                right[row] = step(right[row], right_weights, group);                              \
-            }                                                                                     \
+            UNROLL for (int row = 0; row < rows; row++)                                           \
+                step(sums[row], weights, _mm256_set1_epi32(group_at(&p.tiles->values[row][i])));  \
         }                                                                                         \
         UNROLL for (int row = 0; row < rows; row++) {                                             \
-            add_scaled(&p.out[row][p.column], total(left[row]), p.tiles->scales[row]);            \
-            add_scaled(&p.out[row][p.column + LANES], total(right[row]), p.tiles->scales[row]);   \
+            add_scaled(&p.out[row][p.column], total(sums[row][0]), p.tiles->scales[row]);         \
+            add_scaled(&p.out[row][p.column + LANES], total(sums[row][1]), p.tiles->scales[row]); \
         }                                                                                         \
     }
 
@@ -212,26 +215,30 @@ static const struct {
     [DT_KERNEL_AVX512_VNNI] = {avx512_vnni_tile, AVX512_PANELS * PANEL},
 };
 
+static void multiply_slab(dt_kernel kernel, byte_frames inputs, int n_frames, const uint8_t *slab,
+                          block_row *out) {
+    int n_tiles = tiles_for(n_frames), columns = KERNELS[kernel].columns;
+    size_t stage_bytes = (size_t)columns * SLAB;
+    tile_product product = {.panels = slab, .upcoming_step = (STEP_BYTES + n_tiles - 1) / n_tiles};
+    for (; product.column < BLOCK; product.column += columns, product.panels += stage_bytes)
+        for (int tile = 0; tile < n_tiles; tile++) {
+            product.tiles = &inputs.tiles[tile * inputs.n_blocks];
+            product.out = out + tile * TILE_ROWS;
+            product.upcoming = (uintptr_t)product.panels + stage_bytes * (n_tiles + tile) / n_tiles;
+            KERNELS[kernel].multiply(&product, n_frames - tile * TILE_ROWS);
+        }
+}
+
 AVX2 void dt_multiply_block(dt_kernel kernel, byte_frames inputs, int n_frames, dt_matrix matrix,
                             int block, block_row *out) {
-    int n_tiles = (n_frames + TILE_ROWS - 1) / TILE_ROWS, columns = KERNELS[kernel].columns;
-    size_t stage_bytes = (size_t)columns * SLAB;
-    memset(out, 0, (size_t)n_tiles * TILE_ROWS * sizeof *out);
-
-    tile_product product = {
-        .panels = matrix.packed + (size_t)block * BLOCK * inputs.n_blocks * BLOCK,
-        .upcoming_step = (STEP_BYTES + n_tiles - 1) / n_tiles,
-    };
-    for (int first = 0; first < inputs.n_blocks; first += SLAB_BLOCKS)
-        for (product.column = 0; product.column < BLOCK; product.column += columns) {
-            for (int tile = 0; tile < n_tiles; tile++) {
-                product.tiles = &inputs.tiles[tile * inputs.n_blocks + first];
-                product.out = out + tile * TILE_ROWS;
-                product.upcoming =
-                    (uintptr_t)product.panels + stage_bytes + stage_bytes * tile / n_tiles;
-                KERNELS[kernel].multiply(&product, n_frames - tile * TILE_ROWS);
-            }
-            product.panels += stage_bytes;
+    enum { BATCH = 16 * TILE_ROWS }; /* Frames that share the second-level cache with a slab. */
+    memset(out, 0, (size_t)tiles_for(n_frames) * TILE_ROWS * sizeof *out);
+    const uint8_t *slab = matrix.packed + (size_t)block * BLOCK * inputs.n_blocks * BLOCK;
+    for (int first = 0; first < inputs.n_blocks; first += SLAB_BLOCKS, slab += SLAB * BLOCK)
+        for (int frame = 0; frame < n_frames; frame += BATCH) {
+            byte_frames batch = {tile_at(inputs, frame, first), inputs.n_blocks};
+            int count = n_frames - frame < BATCH ? n_frames - frame : BATCH;
+            multiply_slab(kernel, batch, count, slab, out + frame);
         }
 
     const float *scales = matrix.scales + block * BLOCK;

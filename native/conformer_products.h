@@ -32,6 +32,8 @@ typedef struct {
 
 typedef float block_row[BLOCK];
 
+static inline int tiles_for(int n_frames) { return (n_frames + TILE_ROWS - 1) / TILE_ROWS; }
+
 void dt_quantise_block(const float *values, byte_frames into, int frame, int block);
 
 /* Fills out[n_frames] with the outputs of one block of the matrix. */

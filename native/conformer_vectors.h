@@ -2,7 +2,9 @@
 #ifndef CONFORMER_VECTORS_H
 #define CONFORMER_VECTORS_H
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* GCC for Windows misaligns vectors on the stack. */
+#if defined(__x86_64__) && __has_include(<avxvnniintrin.h>) && \
+    (defined(__clang__) || !defined(_WIN32))
 #define DT_X86
 
 #include <immintrin.h>

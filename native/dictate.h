@@ -147,7 +147,8 @@ dt_counters dt_search_counters(const dt_search *search);
 
 /* ---- Lattice ---- */
 
-/* What a trigram adds to the bigram weights of one layer, whose words are also their states. */
+/* What a trigram adds to the bigram weights of one layer, whose words are also their states.
+ * The first context of each word is that word alone, to which its other contexts back off. */
 typedef struct {
     int32_t layer, n_words, end_word;
     const int32_t *context_starts; /* [previous word + 1], into the contexts */
@@ -179,6 +180,8 @@ dt_status dt_lattice_best(dt_lattice *lattice, int32_t wanted, dt_path *paths, i
 
 /* ---- Letter-to-sound ---- */
 
+enum { DT_MAX_GRAPHONES = 256 };
+
 /* An interpolated n-gram over graphones: letters paired with the phones that they stand for.
  * Letter 0 has only graphone 0, the word's boundary. The n-grams are the nodes of a trie whose
  * root, node 0, has every graphone for a child. With h' for h without its oldest graphone,
@@ -194,9 +197,11 @@ typedef struct {
 } dt_graphones;
 
 /* Fills paths[beam][n_letters] with graphones for the letters, best first, and scores[beam].
- * Where there are fewer paths than that, the other scores are -infinity. */
-dt_status dt_graphones_search(const dt_graphones *model, const uint8_t *letters, size_t n_letters,
-                              int32_t beam, uint8_t *paths, double *scores);
+ * Where there are fewer paths than that, the other scores are -infinity. A path's score is its
+ * log-probability plus its graphones' bonuses[n_letters][DT_MAX_GRAPHONES]. */
+dt_status dt_graphones_search(const dt_graphones *model, const uint8_t *letters,
+                              const float *bonuses, size_t n_letters, int32_t beam, uint8_t *paths,
+                              double *scores);
 
 /* ---- Conformer layers ----
  *
@@ -249,9 +254,11 @@ dt_status dt_conformer_new(const dt_conformer_layer *layers, int32_t n_layers, f
                            dt_conformer_pass **out);
 void dt_conformer_free(dt_conformer_pass *pass); /* Once every worker has left. Accepts NULL. */
 
-/* Each thread gives its own number, below n_workers. True means that the pass is complete or
- * cancelled. False means that another worker is holding it up: sleep a moment and call again. */
+/* Each thread gives its own number, below n_workers. True: the pass is complete, or this worker
+ * is dismissed. False: another worker is holding it up, so sleep a moment and call again. */
 bool dt_conformer_work(dt_conformer_pass *pass, int32_t worker);
-void dt_conformer_cancel(dt_conformer_pass *pass);
+
+/* Workers from this number up leave after their current task. 0 abandons the pass. */
+void dt_conformer_dismiss(dt_conformer_pass *pass, int32_t first_worker);
 
 #endif

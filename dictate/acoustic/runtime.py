@@ -14,12 +14,6 @@ import onnxruntime
 _LOG_FATAL_ONLY = 4  # Every failure also arrives as an exception.
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 class Network:
     """An ONNX graph, ready to run. Several threads may call `run` at once."""
 

@@ -34,7 +34,7 @@ def normalised_mels(samples: Floats) -> Floats:
     start = _WINDOW_SAMPLES // 2
     end = start + len(samples)
     padded = np.zeros(n_frames * HOP_SAMPLES + _WINDOW_SAMPLES, np.float32)
-    padded[start:end] = samples
+    padded[start:end] = np.nan_to_num(samples, posinf=0, neginf=0)
     # Pre-emphasis turns this decay into zeros, where a sudden stop would become a click.
     padded[end:] = padded[end - 1] * PRE_EMPHASIS ** np.arange(1, len(padded) - end + 1)
 

@@ -13,14 +13,12 @@ from dictate.acoustic.parakeet.mels import normalised_mels
 from dictate.acoustic.parakeet.native_conformer import NativeConformer, supported_kernels
 from dictate.acoustic.parakeet.spelling import draft_words
 from dictate.acoustic.parakeet.transducer import Transducer
-from dictate.acoustic.runtime import usable_cores
 from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.cancellation import Cancellation
+from dictate.cores import worker_count
 
 __all__ = ["MAX_WINDOW_S", "TAP_LAYERS", "Encoding", "Parakeet", "Taps"]
-
-_MAX_DEFAULT_THREADS = 4  # Leaves a large machine to the applications being dictated into.
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Parakeet:
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         pack.verify(folder)
-        threads = threads or min(usable_cores(), _MAX_DEFAULT_THREADS)
+        threads = threads or worker_count()
         self._subsampler = Subsampler(folder, threads)
         self._conformer = _fastest_conformer(folder, threads)
         self._transducer = Transducer(folder)

@@ -1,4 +1,4 @@
-"""The model pack's conformer weights, rearranged in memory for the C kernels."""
+"""One conformer layer's weights, rearranged in memory for the C kernels."""
 
 from typing import Any
 
@@ -7,29 +7,27 @@ import numpy as np
 from dictate.acoustic.parakeet.dimensions import CONVOLUTION_TAPS, HEAD_WIDTH, HEADS, WIDTH
 from dictate.acoustic.parakeet.weights import Weights
 from dictate.arrays import Array
-from dictate.native import ffi, lib, pointer
+from dictate.native import lib, pointer
 
 _POSITIONS_PER_PANEL = 16
 _CACHE_LINE_BYTES = 64
 
 
-class NativeLayers:
-    """Owns `structs`, an array of dt_conformer_layer, and all that it points to."""
+class NativeLayer:
+    """Owns the memory that `fields`, the makings of a dt_conformer_layer, point to."""
 
-    def __init__(self, weights: Weights, n_layers: int) -> None:
+    def __init__(self, weights: Weights, index: int) -> None:
         self._weights = weights
         # One allocation, because NumPy asks for huge pages for a large one.
         size_bytes = sum(
             place.size_bytes + _CACHE_LINE_BYTES
             for name, place in weights.placements.items()
-            if name.startswith("layer")
+            if name.startswith(f"layer{index}.")
         )
         self._memory = self._unused = np.empty(size_bytes, np.uint8)
-        self.structs = ffi.new("dt_conformer_layer[]", n_layers)
-        for index in range(n_layers):
-            self.structs[index] = self._layer(f"layer{index}")
+        self.fields = self._fields(f"layer{index}")
 
-    def _layer(self, name: str) -> dict[str, Any]:
+    def _fields(self, name: str) -> dict[str, Any]:
         filters = self._weights.read(f"{name}.convolution.filters")
         return {
             "first": self._feed_forward(name, "feed_forward1"),
