@@ -108,15 +108,17 @@ static bool join_to_predecessors(builder *build, int32_t to) {
 
 static int32_t find_context(const dt_trigram *trigram, int32_t earlier, int32_t previous) {
     if (!trigram || previous >= trigram->n_words) return NONE;
-    return find_sorted(trigram->context_words, trigram->context_starts[previous],
+    return find_sorted(trigram->context_words, trigram->context_starts[previous] + 1,
                        trigram->context_starts[previous + 1], earlier);
 }
 
-static float trigram_gain(const dt_trigram *trigram, int32_t context, int32_t word) {
-    if (context == NONE || word == NONE) return 0;
+/* The gain of a word in a context, given its gain in the context that this one backs off to. */
+static float gain_in(const dt_trigram *trigram, int32_t context, int32_t word, float shorter) {
+    if (context == NONE || word == NONE) return shorter;
     int32_t listed = find_sorted(trigram->words, trigram->word_starts[context],
                                  trigram->word_starts[context + 1], word);
-    return listed == NONE ? trigram->context_backoffs[context] : trigram->word_gains[listed];
+    return listed == NONE ? trigram->context_backoffs[context] + shorter
+                          : trigram->word_gains[listed];
 }
 
 /* The node of a mark for the given history. A mark's nodes must be made one after another. */
@@ -162,6 +164,11 @@ static bool add_links(builder *build, join pair) {
     if (trigram && ends && build->lattice->complete) rescored_word = trigram->end_word;
     if (trigram && layer == trigram->layer) rescored_word = state_at(build, pair.to);
 
+    int32_t previous = state_at(build, pair.from);
+    float pair_gain = 0;
+    if (trigram && previous < trigram->n_words)
+        pair_gain = gain_in(trigram, trigram->context_starts[previous], rescored_word, 0);
+
     mark_summary from = build->summaries[pair.from];
     float best = -INFINITY;
     for (int32_t i = 0; i < from.n_splits; i++)
@@ -169,13 +176,12 @@ static bool add_links(builder *build, join pair) {
     for (int32_t node = from.first_split; node < from.first_split + from.n_splits; node++) {
         split history = build->splits.at[node];
         if (best - history.forward > build->beam_nats - from.slack) continue;
-        lattice_link link = {node, END_NODE, NONE,
-                             pair.score + trigram_gain(trigram, history.context, rescored_word)};
+        float gain = gain_in(trigram, history.context, rescored_word, pair_gain);
+        lattice_link link = {node, END_NODE, NONE, pair.score + gain};
         if (!ends) {
             bool is_filler = layer == DT_FILLER_LAYER;
             link.hypothesis = build->lattice->hypotheses.count - 1;
-            link.to = split_for(build, pair.to,
-                                is_filler ? history.earlier_word : state_at(build, pair.from));
+            link.to = split_for(build, pair.to, is_filler ? history.earlier_word : previous);
         }
         if (!add_link(build, link)) return false;
     }

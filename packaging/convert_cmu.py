@@ -85,7 +85,7 @@ def main() -> None:
     ngram = compile_ngram(lexicon, words, [Order(*order) for order in orders])
     topology, mixtures = convert_acoustic_model(source / "en-us")
 
-    shutil.rmtree(EN_US, ignore_errors=True)
+    shutil.rmtree(EN_US, ignore_errors=True)  # Not overwritten: a running program maps the files.
     save_arrays(EN_US / "lexicon", vars(lexicon))
     save_arrays(EN_US / "ngram", vars(ngram))
     save_arrays(EN_US / "topology", vars(topology.with_phones_first(lexicon.phone_names)))

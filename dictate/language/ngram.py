@@ -11,7 +11,8 @@ class Ngram:
 
     Row h holds the words listed after word h, once for each pronunciation, and the last row holds
     the unigrams. A listed word is never less likely than backing off would make it, so the better
-    of the two is its probability. The trigram's arrays are those of dt_trigram.
+    of the two is its probability. The arrays of dt_trigram follow; their gains restore the trigram
+    exactly, with the pairs that it makes less likely than that.
     """
 
     row_starts: Ints

@@ -9,6 +9,8 @@ from dictate.arrays import Array, concatenated_ranges, starts_from_counts
 from dictate.language.lexicon import PHRASE_END, PHRASE_START, Lexicon
 from dictate.language.ngram import Ngram
 
+_NO_WORD = -1
+
 
 class Order(NamedTuple):
     """The n-grams of one length, as in an ARPA file but in natural logarithms."""
@@ -57,6 +59,7 @@ class _NormalisedBigram:
 
         previous, word = bigrams.words.T
         backed_off = self.backoffs[previous] + self.unigrams[word]
+        self.dropped = (bigrams.weights <= backed_off) & np.isfinite(backed_off)
         kept = np.flatnonzero((bigrams.weights > backed_off) & np.isfinite(backed_off))
         kept = kept[np.argsort(_pair_keys(previous[kept], word[kept]))]
         self.previous, self.word = previous[kept], word[kept]
@@ -96,22 +99,31 @@ def _rows(lexicon: Lexicon, bigram: _NormalisedBigram) -> dict[str, Array]:
 def _trigram_gains(
     n_words: int, bigram: _NormalisedBigram, bigrams: Order, trigrams: Order
 ) -> dict[str, Array]:
-    """What the trigram adds to the normalised bigram, by context."""
-    earlier, previous, word = trigrams.words.T
-    backs_off = bigrams.backoffs != 0
-    backoff_contexts = _pair_keys(*bigrams.words[backs_off].T[::-1])
-    contexts = np.union1d(_pair_keys(previous, earlier), backoff_contexts)
-    backoffs = bigram.log_totals[contexts >> 32]
-    backoffs[contexts.searchsorted(backoff_contexts)] += bigrams.backoffs[backs_off]
+    """What the model as given adds to the normalised bigram, by context."""
+    # The pairs that the bigram dropped are listed in contexts of one word, marked by _NO_WORD.
+    dropped = bigram.dropped
+    pairs = np.column_stack((np.full(dropped.sum(), _NO_WORD), bigrams.words[dropped]))
+    earlier, previous, word = np.concatenate((pairs, trigrams.words)).T
+    weights = np.concatenate((bigrams.weights[dropped], trigrams.weights))
 
-    context = contexts.searchsorted(_pair_keys(previous, earlier))
+    def context_keys(earlier: Array | int, previous: Array) -> Array:
+        return _pair_keys(previous, np.subtract(earlier, _NO_WORD))
+
+    backs_off = bigrams.backoffs != 0
+    of_one = context_keys(_NO_WORD, np.arange(n_words))
+    of_two = context_keys(*bigrams.words[backs_off].T)
+    contexts = np.unique(np.concatenate((of_one, of_two, context_keys(earlier, previous))))
+    backoffs = np.zeros(len(contexts), np.float32)
+    backoffs[contexts.searchsorted(of_one)] = bigram.log_totals
+    backoffs[contexts.searchsorted(of_two)] = bigrams.backoffs[backs_off]
+
+    context = contexts.searchsorted(context_keys(earlier, previous))
     order = np.argsort(_pair_keys(context, word))
-    gains = trigrams.weights - bigram.weigh(previous, word)
     return {
-        "context_starts": starts_from_counts(np.bincount(contexts >> 32, minlength=n_words)),
-        "context_words": (contexts & 0xFFFFFFFF).astype(np.int32),
-        "context_backoffs": backoffs.astype(np.float32),
+        "context_starts": starts_from_counts(np.bincount(contexts >> 32)),
+        "context_words": ((contexts & 0xFFFFFFFF) + _NO_WORD).astype(np.int32),
+        "context_backoffs": backoffs,
         "word_starts": starts_from_counts(np.bincount(context, minlength=len(contexts))),
         "words": word[order].astype(np.int32),
-        "word_gains": gains[order].astype(np.float32),
+        "word_gains": (weights - bigram.weigh(previous, word))[order].astype(np.float32),
     }

@@ -32,14 +32,16 @@ def test_shipped_bigram_sums_to_one(language, previous):
     assert sum(language.probability(previous, word) for word in words) == pytest.approx(1, abs=1e-4)
 
 
-def test_shipped_bigram_matches_pocketsphinx(language):
+def test_shipped_bigram_is_pocketsphinxs_but_for_its_normalisation(language):
     pocketsphinx = pytest.importorskip("pocketsphinx")
     oracle = pocketsphinx.NGramModel.readfile(pocketsphinx.get_model_path("en-us/en-us.lm.bin"))
+    ngram = language.grammar().ngram
     said = f"{PHRASE_START} the doctor said that zebra crossings are safer {PHRASE_END}".split()
 
     for previous, word in pairwise(said):
-        expected = oracle.prob([word, previous]) * math.log(1.0001)
-        assert math.log(language.probability(previous, word)) == pytest.approx(expected, abs=0.05)
+        log_total = ngram.context_backoffs[ngram.context_starts[language.lexicon[previous]]]
+        expected = oracle.prob([word, previous]) * math.log(1.0001) - log_total
+        assert math.log(language.probability(previous, word)) == pytest.approx(expected, abs=1e-3)
 
 
 def test_lexicon_has_every_variant_and_nothing_else(language):

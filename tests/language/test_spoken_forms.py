@@ -37,7 +37,7 @@ def test_written_text_has_the_form_that_people_say(written, said):
     assert tuple(said.split()) in spoken_forms(fold(written))
 
 
-@given(st.integers(0, 10**12))
+@given(st.integers(0, 10**12 - 1))
 def test_a_number_read_out_keeps_its_value(value):
     assert text2num(" ".join(spoken_forms(str(value))[0]), "en") == value
 

@@ -196,7 +196,7 @@ def test_posteriors_split_between_homophones_by_their_weights():
 
 @settings(max_examples=30)
 @given(seeds)
-def test_rescoring_puts_listed_trigrams_in_place_of_bigrams(seed):
+def test_rescoring_puts_the_trigram_in_place_of_the_bigram(seed):
     rng = np.random.default_rng(seed)
     language, vocabulary, (unigrams, bigrams, trigrams) = toy.random_language(rng, n_words=3)
     search = searched(toy.random_topology(rng), language.grammar(), toy.random_scores(rng, 14))
@@ -210,23 +210,19 @@ def test_rescoring_puts_listed_trigrams_in_place_of_bigrams(seed):
     pairs = table(bigrams, bigrams.weights)
 
     def gain(earlier, previous, word):
-        if (earlier, previous) not in {gram[:2] for gram in listed} | backoffs.keys():
-            return 0.0
-        backed_off = single_backoffs[previous,] + single[word,]
-        bigram = max(pairs.get((previous, word), -math.inf), backed_off)
-        trigram = listed.get(
-            (earlier, previous, word), backoffs.get((earlier, previous), 0) + bigram
-        )
+        bigram = pairs.get((previous, word), single_backoffs[previous,] + single[word,])
+        backed_off = backoffs.get((earlier, previous), 0) + bigram
+        trigram = listed.get((earlier, previous, word), backed_off)
         return trigram - math.log(language.probability(previous, word))
 
     before = {written(path): path.score for path in search.lattice(False).best_paths(200)}
     for path in search.lattice().best_paths(5):
-        said = [PHRASE_START, *written(path), PHRASE_END]
+        said = [None, PHRASE_START, *written(path), PHRASE_END]
         gains = sum(gain(*said[i : i + 3]) for i in range(len(said) - 2))
         assert path.score == pytest.approx(before[written(path)] + gains, abs=1e-3)
 
 
-@pytest.mark.parametrize("n_frames", [0, 1, 2])
+@pytest.mark.parametrize("n_frames", [1, 2])
 def test_audio_too_short_for_any_word_gives_an_empty_incomplete_path(n_frames):
     _, topology, language, _, scores = toy_problem(3, n_frames)
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def random_pronunciations(rng):
     return tuple(dict.fromkeys(tuple(rng.choice(SPEECH, length).tolist()) for length in lengths))
 
 
-def random_language(rng, n_words=5):
+def random_language(rng, n_words=4):
     """The model, and the orders that it was compiled from."""
     words = {f"w{i}": random_pronunciations(rng) for i in range(n_words)}
     words["w0"] = (tuple(SPEECH),)  # So that the lexicon has every phone.
@@ -73,7 +74,7 @@ def random_scores(rng, n_frames):
     return rng.normal(-3, 2, size=(n_frames, N_SENONES)).astype(np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ToyArc:
     word: str | None  # None for a filler.
     phones: tuple[int, ...]
@@ -105,19 +106,22 @@ def viterbi(topology, arcs_from, final_weight, starts, scores):
     """The best score and its words. A token stands in (arc, left, right, index of HMM state)."""
     scale = UNPRUNED.acoustic_scale
 
+    contexts = topology.contexts.tolist()
+    transitions = (scale * topology.transitions).tolist()
+
+    @cache
     def senone(arc, left, right, index):
         place, state = divmod(index, 3)
-        context = [left, *(topology.contexts[phone] for phone in arc.phones), right]
+        context = [left, *(contexts[phone] for phone in arc.phones), right]
         first, last = place == 0, place == len(arc.phones) - 1
         position = Position(first + 2 * last)
-        return topology.senones[position, arc.phones[place], context[place], context[place + 2]][
-            state
-        ]
+        triphone = (position, arc.phones[place], context[place], context[place + 2])
+        return int(topology.senones[triphone][state])
 
+    @cache
     def onward(state):
-        yield from arcs_from(state)
-        yield ToyArc(None, (SILENCE,), UNPRUNED.silence_weight, state)
-        yield ToyArc(None, (NOISE,), UNPRUNED.noise_weight, state)
+        silence = ToyArc(None, (SILENCE,), UNPRUNED.silence_weight, state)
+        return [*arcs_from(state), silence, ToyArc(None, (NOISE,), UNPRUNED.noise_weight, state)]
 
     def keep_best(table, key, score, words):
         if key not in table or score > table[key][0]:
@@ -126,16 +130,16 @@ def viterbi(topology, arcs_from, final_weight, starts, scores):
     every_context = range(SILENCE + 1)
     ended = {(start, SILENCE, right): (0.0, ()) for start in starts for right in every_context}
     tokens = {}
-    for frame in scores:
+    for frame in scores.tolist():
         moved = {}
         for (state, left, promised), (score, words) in ended.items():
             for arc in onward(state):
-                if topology.contexts[arc.phones[0]] == promised:
+                if contexts[arc.phones[0]] == promised:
                     said = (*words, arc.word) if arc.word else words
                     for right in every_context:
                         keep_best(moved, (arc, left, right, 0), score + arc.weight, said)
         for (arc, left, right, index), (score, words) in tokens.items():
-            stay, leave = scale * topology.transitions[arc.phones[index // 3], index % 3]
+            stay, leave = transitions[arc.phones[index // 3]][index % 3]
             keep_best(moved, (arc, left, right, index), score + stay, words)
             if index + 1 < 3 * len(arc.phones):
                 keep_best(moved, (arc, left, right, index + 1), score + leave, words)
@@ -146,8 +150,8 @@ def viterbi(topology, arcs_from, final_weight, starts, scores):
         ended = {}
         for (arc, _, right, index), (score, words) in tokens.items():
             if index + 1 == 3 * len(arc.phones):
-                leave = scale * topology.transitions[arc.phones[-1], 2, 1]
-                key = (arc.target, topology.contexts[arc.phones[-1]], right)
+                leave = transitions[arc.phones[-1]][2][1]
+                key = (arc.target, contexts[arc.phones[-1]], right)
                 keep_best(ended, key, score + leave, words)
     return max(
         (score + final_weight(state), words)
