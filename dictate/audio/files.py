@@ -16,6 +16,7 @@ import soundfile
 from dictate.arrays import Floats
 from dictate.audio.containers import CutShort, RepairedFile, inspect
 from dictate.audio.conversion import Converter
+from dictate.audio.opus_stamps import is_misstamped, write_restamped
 from dictate.errors import DictateError
 
 _BLOCK_S = 4
@@ -61,6 +62,9 @@ class AudioFile:
         with ExitStack() as resources, self._faults_explained():
             self._file = self._open(resources)
             self._repair = inspect(self._file)
+            if is_misstamped(self._file):
+                original, self._file = self._file, _temporary_file(resources)
+                write_restamped(original, self._file)
             with self._decoder() as decoder:
                 rate, self._n_frames = decoder.samplerate, decoder.frames
                 if rate < _LOWEST_RATE:
@@ -97,7 +101,7 @@ class AudioFile:
             raise self._error("is a folder; name the recordings in it")
         file: BinaryIO = resources.enter_context(self.path.open("rb"))
         if stat.S_ISFIFO(os.fstat(file.fileno()).st_mode):
-            pipe, file = file, resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            pipe, file = file, _temporary_file(resources)
             shutil.copyfileobj(pipe, file)
         if file.seek(0, os.SEEK_END) == 0:
             raise self._error("is empty")
@@ -128,6 +132,10 @@ class AudioFile:
 
     def _error(self, problem: str) -> DictateError:
         return DictateError(f"{self.path} {problem}.")
+
+
+def _temporary_file(resources: ExitStack) -> BinaryIO:
+    return resources.enter_context(tempfile.TemporaryFile())
 
 
 def _decode(decoder: _Decoder) -> Iterator[Floats]:

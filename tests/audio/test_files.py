@@ -10,6 +10,7 @@ import soundfile
 
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.files import AudioFile, read_audio
+from dictate.audio.opus_stamps import checksum
 from dictate.errors import DictateError
 
 SECONDS = 6
@@ -68,6 +69,30 @@ def test_ogg_cut_between_pages_is_refused(tmp_path):
     os.truncate(path, path.read_bytes().rindex(b"OggS"))
 
     assert_refused(path, "cut short")
+
+
+def ogg_pages(path):
+    return [bytearray(b"OggS" + page) for page in path.read_bytes().split(b"OggS")[1:]]
+
+
+@pytest.mark.parametrize("jitter", [-489, 489])
+def test_opus_with_jittering_timestamps_is_read_whole(tmp_path, jitter):
+    path = write(tmp_path, "opus")
+    expected, pages = read_audio(path), ogg_pages(path)
+    page = pages[3]
+    page[6:14] = (int.from_bytes(page[6:14], "little") + jitter).to_bytes(8, "little")
+    page[22:26] = checksum(page)
+    path.write_bytes(b"".join(pages))
+
+    np.testing.assert_array_equal(read_audio(path)[: len(expected)], expected)
+
+
+def test_opus_that_lacks_a_page_is_refused(tmp_path):
+    path = write(tmp_path, "opus")
+    pages = ogg_pages(path)
+    path.write_bytes(b"".join(pages[:4] + pages[5:]))
+
+    assert_refused(path, "damaged")
 
 
 @pytest.mark.parametrize("placeholder", [0, 0x7FFFF000, 0xFFFFFFFF])
