@@ -6,6 +6,7 @@ from threading import Lock
 from typing import Any, Protocol
 
 from dictate.arrays import Floats
+from dictate.audio import SAMPLE_RATE
 from dictate.errors import DictateError
 
 _BLOCK_S = 0.032
@@ -43,10 +44,7 @@ class Microphone:
         with _portaudio_lock:
             sounddevice = _load_portaudio()
             device = self._find(sounddevice)
-            # Every device takes its own rate. Two channels cover a microphone on either input.
-            form = AudioFormat(
-                round(device["default_samplerate"]), min(device["max_input_channels"], 2)
-            )
+            form = _choose_format(sounddevice, device)
             try:
                 self._stream = sounddevice.InputStream(
                     device=device["index"],
@@ -95,6 +93,17 @@ def list_microphones() -> list[str]:
             sounddevice._terminate()
             sounddevice._initialize()
         return list(dict.fromkeys(device["name"] for device in _inputs(sounddevice)))
+
+
+def _choose_format(sounddevice: Any, device: dict[str, Any]) -> AudioFormat:
+    """Our own format where the device offers it, because our resampler holds back up to 40 ms."""
+    try:
+        sounddevice.check_input_settings(device["index"], channels=1, samplerate=SAMPLE_RATE)
+    except sounddevice.PortAudioError:
+        # Two channels cover a microphone on either input of an audio interface.
+        channels = min(device["max_input_channels"], 2)
+        return AudioFormat(round(device["default_samplerate"]), channels)
+    return AudioFormat(SAMPLE_RATE, 1)
 
 
 def _inputs(sounddevice: Any) -> list[dict[str, Any]]:
