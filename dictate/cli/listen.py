@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _print_until_off(inbox: "SimpleQueue[events.Event | None]", session: Session) -> int:
-    status = 0
+    status, has_warned = 0, False
     while True:
         event = inbox.get()
         if not isinstance(event, events.Level):
@@ -50,7 +50,8 @@ def _print_until_off(inbox: "SimpleQueue[events.Event | None]", session: Session
                 say("Listening. Ctrl+C stops.")
             case events.StateChanged(State.OFF):
                 return status
-            case events.MuteChanged(muted=True):
+            case events.MuteChanged(muted=True) if not has_warned:
+                has_warned = True  # A noise gate would bring this up at every pause.
                 complain("The microphone gives only silence. Is it muted?")
             case events.MicrophoneFailed(message) | events.RecognitionFailed(message):
                 complain(message)

@@ -62,11 +62,13 @@ class ProgressBar:
             stream.write(text)
             stream.flush()
             self._is_mid_line = stream.isatty() and not text.endswith("\n")
+            self._redraw()
 
     def complain(self, message: str) -> None:
         with self._lock:
             self._clear()
             complain(message)
+            self._redraw()
 
     def close(self) -> None:
         with self._lock:
@@ -77,3 +79,7 @@ class ProgressBar:
     def _clear(self) -> None:
         if self._bar is not None and not self._is_mid_line:
             self._bar.clear()
+
+    def _redraw(self) -> None:
+        if self._bar is not None and not self._is_mid_line:
+            self._bar.refresh()

@@ -60,6 +60,7 @@ class Dictation(QObject):
         self._file: Cancellation | None = None
         self._file_has_text = False
         self._has_microphone = True
+        self._is_muted = False
         self._microphone_problem = ""
 
         self._session = backend.open_session(lambda event: courier.post(self._on, event), model)
@@ -123,8 +124,10 @@ class Dictation(QObject):
                 self._editor.settle(transcript.text)
             case events.StateChanged(state):
                 self._on_state(state)
-            case events.MuteChanged(muted):
-                self._set_microphone_problem(_MUTED if muted else "")
+            case events.MuteChanged(muted, has_sounded):
+                self._is_muted = muted
+                self._set_microphone_problem(_MUTED if muted and not has_sounded else "")
+                self._refresh()
             case events.MicrophoneFailed(message):
                 self._set_microphone_problem(message)
                 self._find_microphones()
@@ -146,7 +149,7 @@ class Dictation(QObject):
     def _on_state(self, state: State) -> None:
         self.state = state
         if state is State.LISTENING:
-            self._has_microphone = True
+            self._has_microphone, self._is_muted = True, False
             self._set_microphone_problem("")
         elif state is State.OFF:
             self._editor.show_live("")
@@ -206,6 +209,8 @@ class Dictation(QObject):
             status, hint = "Transcribing…", "Press Esc to cancel"
         elif self.state is State.OFF and not self._has_microphone:
             status, hint = "No microphone", "You can still transcribe a recording or the sample"
+        elif self.state is State.LISTENING and self._is_muted:
+            hint = "No sound is coming in. Is the microphone muted?"
         elif self.state is State.LISTENING and self.model_name is None:
             hint = "Go ahead: your words appear once the model has loaded"
         self._bar.show_state(self.state in (State.OPENING, State.LISTENING), status, hint)

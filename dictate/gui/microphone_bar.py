@@ -67,6 +67,7 @@ class DeviceChoice(QComboBox):
 
     def set_devices(self, names: list[str]) -> None:
         """If the chosen one has gone, the system's default takes its place."""
+        names = [name for name in names if name != "default"]  # ALSA's name for our first item.
         if names != [self.itemData(index) for index in range(1, self.count())]:
             self._fill(names, self.device)
             if self.view().isVisible():

@@ -137,13 +137,14 @@ class Capture:
 
 
 class _Meter:
-    """Reports the level, and runs of exact zeros, which no live microphone gives."""
+    """Reports the level, and runs of exact zeros."""
 
     def __init__(self, emit: Listener) -> None:
         self._emit = emit
         self._peak = 0.0
         self._unreported_samples = 0
         self._zero_samples = 0
+        self._has_sounded = False
 
     def push(self, samples: Floats) -> None:
         if not len(samples):
@@ -151,8 +152,9 @@ class _Meter:
         peak = float(np.abs(samples).max())
         was_muted = self._zero_samples >= _MUTED_SAMPLES
         self._zero_samples = 0 if peak else self._zero_samples + len(samples)
+        self._has_sounded |= peak > 0
         if was_muted != (self._zero_samples >= _MUTED_SAMPLES):
-            self._emit(MuteChanged(not was_muted))
+            self._emit(MuteChanged(not was_muted, self._has_sounded))
 
         self._peak = max(self._peak, peak)
         self._unreported_samples += len(samples)

@@ -40,7 +40,10 @@ class Level:
 
 @dataclass(frozen=True)
 class MuteChanged:
-    muted: bool  # The microphone gives only zeros. It stays open.
+    """The microphone gives only zeros, or has stopped doing so. It stays open."""
+
+    muted: bool
+    has_sounded: bool  # If it has, this may be no more than a noise gate between phrases.
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,10 @@ def test_a_muted_microphone_is_shown_until_it_sounds(window, until, microphones)
 
     assert notice(window) == ""
 
+    microphones[0][1].say("." * 20)  # As a noise gate does at every pause.
+    until(lambda: "muted?" in window.bar.hint.text())
+    assert notice(window) == ""
+
 
 def test_with_no_microphone_it_says_so_and_transcribes(open_window, until, answer, tmp_path):
     def find_none():

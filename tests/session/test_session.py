@@ -183,7 +183,7 @@ def test_a_run_of_zeros_is_reported_until_sound_returns(session, source, log):
     source.say("." * 10 + "one" + "." * 30 + "two")
     session.close()
 
-    assert log.of(events.MuteChanged) == [events.MuteChanged(True), events.MuteChanged(False)]
+    assert [event.muted for event in log.of(events.MuteChanged)] == [True, False]
 
 
 def test_a_crash_loses_one_phrase_and_logs_none_of_it(session, source, log, caplog):
