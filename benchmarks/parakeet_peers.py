@@ -17,8 +17,11 @@ import numpy as np
 import soundfile
 
 from dictate.acoustic.runtime import onnxruntime
+from dictate.acoustic.store.source import REPOSITORY, REVISION
 from dictate.arrays import Array, Floats
 from dictate.audio import SAMPLE_RATE
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 _BLANK = 8192
 _MAX_TOKENS_PER_FRAME = 10
@@ -161,6 +164,41 @@ class UsualInt8Parakeet(_ExportedParakeet):
             lambda folder: _export_int8(_float_export(original, cache), folder),
         )
         super().__init__(original, export, threads)
+
+
+class WhisperSmall:
+    """faster-whisper in int8, decoding greedily as the other peers do."""
+
+    def __init__(self, cache: Path, threads: int) -> None:
+        from faster_whisper import WhisperModel
+
+        folder = _cached_folder(cache / "whisper-small-int8", _convert_whisper)
+        self._model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=threads)
+
+    def transcribe(self, samples: Floats) -> str:
+        segments, _ = self._model.transcribe(samples, language="en", beam_size=1, temperature=0)
+        return "".join(segment.text for segment in segments).strip()
+
+
+def _convert_whisper(folder: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    converter = TransformersConverter("openai/whisper-small", copy_files=["tokenizer.json"])
+    converter.convert(str(folder), quantization="int8", force=True)
+
+
+def download_original(cache: Path) -> Path:
+    """The pinned revision's files, which Dictate itself does not keep."""
+    from huggingface_hub import snapshot_download
+
+    folder = cache / "parakeet-original"
+    wanted = ["*.json", "model.safetensors"]
+    return _cached_folder(
+        folder,
+        lambda into: snapshot_download(
+            REPOSITORY, revision=REVISION, allow_patterns=wanted, local_dir=into, token=False
+        ),
+    )
 
 
 def float_transcripts(
