@@ -186,7 +186,9 @@ enum { DT_MAX_GRAPHONES = 256 };
  * Letter 0 has only graphone 0, the word's boundary. The n-grams are the nodes of a trie whose
  * root, node 0, has every graphone for a child. With h' for h without its oldest graphone,
  *
- *     P(g | h) = share(h g) + backoff(h) * P(g | h'),  or just P(g | h') if h has no children. */
+ *     P(g | h) = share(h g) + backoff(h) * P(g | h'),  or just P(g | h') if h has no children.
+ *
+ * The empty history backs off to the uniform distribution. */
 typedef struct {
     const int32_t *letter_starts; /* [letter + 1]; a letter's graphones are consecutive. */
     const int32_t *child_starts;  /* [node + 1] */
