@@ -17,6 +17,9 @@ class Stage(Enum):
 class Phrase:
     """A snapshot of a phrase so far. A later snapshot with its number extends its samples.
 
+    Only a phrase that reaches its greatest length may end earlier than a snapshot of it did: the
+    rest then opens the next phrase. Samples are read-only.
+
     Positions count samples from the start of the recording.
     """
 

@@ -29,7 +29,7 @@ class Augmenter:
 
     `babble` is a few dozen training utterances, from which distant crowds are made.
     `recorded_noise`, such as `corpora.noise_recordings`, joins the synthetic noise.
-    `variety` is the size of each stock of sounds.
+    `farthest` is as `distance` in `room_response`. `variety` is the size of each stock of sounds.
     """
 
     def __init__(
@@ -39,11 +39,12 @@ class Augmenter:
         babble: Sequence[Floats] = (),
         recorded_noise: Sequence[Floats] = (),
         snr_db: tuple[float, float] = (5, 30),
+        farthest: float = 1,
         variety: int = 140,
     ) -> None:
         rng = np.random.default_rng(seed)
         self._snr_db = snr_db
-        self._rooms = [room_response(rng) for _ in range(variety)]
+        self._rooms = [room_response(rng, farthest * rng.random()) for _ in range(variety)]
         self._backgrounds = self._stock(rng, noises.BACKGROUNDS, variety)
         self._events = self._stock(rng, noises.EVENTS, variety)
         self._recorded = [normalised(noise) for noise in recorded_noise if noise.any()]

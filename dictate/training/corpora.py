@@ -28,7 +28,7 @@ class Utterance:
 
 
 def training_utterances(corpora: Path) -> list[Utterance]:
-    """All that shipped weights may learn from, given the parent of the corpora's own folders."""
+    """Sentences that shipped weights may learn from, given the folder that holds the corpora."""
     parts = (librispeech(corpora / "LibriSpeech" / part) for part in LIBRISPEECH_TRAINING_PARTS)
     read = [utterance for part in parts for utterance in part]
     return read + speechocean(corpora / "speechocean762", adults_only=True)
@@ -74,10 +74,28 @@ def speechocean(
     ]
 
 
+def an4(root: Path) -> list[Utterance]:
+    """The train split of CMU's AN4: letters, numbers and one-word commands."""
+    names = _read_table(root / "etc" / "an4_train.fileids")
+    lines = _read_rows(root / "etc" / "an4_train.transcription")
+    return [
+        Utterance(
+            root / "wav" / f"{name}.wav",
+            f"an4-{Path(name).parent.name}",
+            " ".join(word for word in line if word[0] not in "<("),
+        )
+        for name, line in zip(names, lines, strict=True)
+    ]
+
+
 def _read_table(path: Path) -> dict[str, str]:
     """Lines of a key, white space and a value."""
+    return {row[0]: " ".join(row[1:]) for row in _read_rows(path)}
+
+
+def _read_rows(path: Path) -> list[list[str]]:
     try:
         rows = [line.split() for line in path.read_text(encoding="utf-8").splitlines()]
     except OSError as error:
         raise DictateError(f"{path} cannot be read: {error.strerror}.") from None
-    return {row[0]: " ".join(row[1:]) for row in rows if row}
+    return [row for row in rows if row]

@@ -86,12 +86,11 @@ def resonant_curve(peaks_hz: Array, widths_hz: Array) -> Array:
     return (1 / np.hypot(1, (_CURVE_HZ[:, None] - peaks_hz) / widths_hz) ** 1.5).sum(axis=1)
 
 
-def room_response(rng: Generator, distance: float | None = None) -> Floats:
+def room_response(rng: Generator, distance: float) -> Floats:
     """The direct sound at sample 0, early echoes, and a tail whose treble dies first.
 
     `distance` runs from 0, a headset, to 1, the far side of the room. The energy is 1.
     """
-    distance = rng.random() if distance is None else distance
     rt60_s = log_uniform(rng, 0.12, 1.0)
     time_s = times_s(int(0.8 * rt60_s * SAMPLE_RATE))
     density = np.minimum(1, 0.01 + (time_s / rng.uniform(0.02, 0.08)) ** 2)

@@ -5,6 +5,7 @@ from dictate.training.corpora import (
     BENCHMARK_SPEAKERS,
     LIBRISPEECH_TRAINING_PARTS,
     Utterance,
+    an4,
     librispeech,
     noise_recordings,
     speechocean,
@@ -43,6 +44,16 @@ def test_librispeech_layout(corpora):
     ]
 
 
+def test_an4_layout(tmp_path):
+    (tmp_path / "etc").mkdir()
+    (tmp_path / "etc/an4_train.fileids").write_text("an4_clstk/fash/an251-fash-b\n")
+    (tmp_path / "etc/an4_train.transcription").write_text("<s> YES </s> (an251-fash-b)\n")
+
+    assert an4(tmp_path) == [
+        Utterance(tmp_path / "wav/an4_clstk/fash/an251-fash-b.wav", "an4-fash", "YES")
+    ]
+
+
 def test_speechocean_speakers_can_be_selected(corpora):
     root = corpora / "speechocean762"
 
@@ -71,7 +82,7 @@ def test_noise_under_a_narrower_licence_is_left_out(tmp_path):
     assert noise_recordings(tmp_path) == [folder / "1-17367-A.ogg"]
 
 
-@pytest.mark.parametrize("corpus", [librispeech, speechocean, noise_recordings])
+@pytest.mark.parametrize("corpus", [an4, librispeech, speechocean, noise_recordings])
 def test_a_missing_corpus_is_named(tmp_path, corpus):
     with pytest.raises(DictateError, match="absent"):
         corpus(tmp_path / "absent")
