@@ -52,7 +52,7 @@ def peak_multiply_adds() -> float | None:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "peak"
         compiler = shlex.split(os.environ.get("CC", "cc"))
-        flags = ["-O2", f"-DROUNDS={_ROUNDS}", f'-DBODY="{body}"', "-x", "c", "-", "-o", program]
-        subprocess.run([*compiler, *flags], input=_PROGRAM, text=True, check=True)
+        flags = ["-O2", f"-DROUNDS={_ROUNDS}", f'-DBODY="{body}"', "-x", "c", "-", "-o"]
+        subprocess.run([*compiler, *flags, program], input=_PROGRAM, text=True, check=True)
         fastest_s = min(map(float, subprocess.check_output([program], text=True).split()))
     return _ROUNDS * _CHAINS * products / fastest_s

@@ -9,7 +9,7 @@ from dictate.cancellation import Cancellation
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read on import; the Python switch comes too late.
 
-import onnxruntime
+import onnxruntime as onnxruntime
 
 _LOG_FATAL_ONLY = 4  # Every failure also arrives as an exception.
 
