@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QInputMethodEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QResizeEvent,
     QTextBlock,
@@ -93,7 +94,12 @@ class Editor(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         with self._live_hidden():
-            super().keyPressEvent(event)
+            if event.matches(QKeySequence.StandardKey.InsertParagraphSeparator):
+                # On an empty line Qt would take away the line spacing, and add no line.
+                self.insertPlainText("\n")
+                self.ensureCursorVisible()
+            else:
+                super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         with self._live_hidden():

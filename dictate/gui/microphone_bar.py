@@ -18,7 +18,7 @@ from dictate.gui.banner import plain_label
 from dictate.gui.theme import Theme, tinted_icon
 
 _SEGMENTS = 16
-_QUIETEST_DB = -60
+_QUIETEST_DB = -50  # Above the hiss of a quiet room, which then costs no repainting.
 
 
 class LevelMeter(QProgressBar):
@@ -37,7 +37,7 @@ class LevelMeter(QProgressBar):
         """Rises at once and falls gently."""
         decibels = 20 * math.log10(max(peak, 1e-6))
         lit = round(_SEGMENTS * (1 - decibels / _QUIETEST_DB))
-        self.setValue(max(lit, self.value() - 1, 0))
+        self.setValue(max(lit, self.value() - 2, 0))
 
     def paintEvent(self, _: QPaintEvent) -> None:
         colours, pitch = self._theme.colours, self.width() / _SEGMENTS

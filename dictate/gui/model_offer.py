@@ -77,7 +77,7 @@ class ModelOffer(Banner):
     def _on_success(self, _: None) -> None:
         self._installer = None
         consent.forget_declined_download()
-        self.tell("The accurate model is installed. It takes over at your next pause.")
+        self.tell("The accurate model is installed, and is used from your next phrase on.")
         self.installed.emit()
 
     def _on_failure(self, error: Exception) -> None:

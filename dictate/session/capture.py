@@ -24,7 +24,7 @@ _WAITS_FOR_FIRST_BLOCK = 12  # A Bluetooth headset takes seconds to switch to re
 _WAITS_FOR_NEXT_BLOCK = 3
 _CLOSE_S = 2.0  # Closing a stream on a frozen sound server never returns.
 _MUTED_SAMPLES = SAMPLE_RATE * 3 // 2
-_LEVEL_SAMPLES = SAMPLE_RATE // 20
+_LEVEL_SAMPLES = SAMPLE_RATE // 12
 
 
 class Cutter(Protocol):

@@ -51,6 +51,13 @@ def test_typing_goes_before_the_live_text(editor, qtbot):
     assert drawn_live(editor) == ""
 
 
+def test_enter_adds_a_line_even_on_an_empty_one(editor, qtbot):
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Return):
+        qtbot.keyClick(editor, key)
+
+    assert editor.text() == "\n\n\n"
+
+
 def test_each_phrase_is_one_step_to_undo(editor, qtbot):
     qtbot.keyClicks(editor, "One")
     editor.settle("two three")
@@ -107,7 +114,7 @@ def test_editing_works_the_same_with_and_without_live_text(editor, qtbot):
     def edit_at_random(live_text):
         editor.set_text("First line\n\nThird line")
         editor.show_live(live_text)
-        keys = [Qt.Key.Key_A, Qt.Key.Key_Return, Qt.Key.Key_Backspace, Qt.Key.Key_Up]
+        keys = [Qt.Key.Key_A, Qt.Key.Key_Return, Qt.Key.Key_Backspace, Qt.Key.Key_Left]
         edits = [lambda key=key: qtbot.keyClick(editor, key) for key in keys] + [
             lambda: qtbot.mouseClick(
                 editor.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 9)
