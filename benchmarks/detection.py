@@ -99,7 +99,7 @@ def run_ours(samples: Floats) -> Run:
 
 def run_silero(silero: Silero, samples: Floats) -> Run:
     probabilities = silero.probabilities(samples)
-    holding = np.pad(probabilities, (0, HINDSIGHT_STEPS)) - 0.35
+    holding = 8 * (np.pad(probabilities, (0, HINDSIGHT_STEPS)) - 0.35)  # Resumes at 0.5.
     opening = np.pad(probabilities, (HINDSIGHT_STEPS, 0)) - 0.5
     replay = _Replay([Verdict(*scores, level=0) for scores in zip(holding, opening, strict=True)])
     return probabilities - 0.35, _cut(PhraseCutter(new_detector=lambda: replay), samples)
@@ -134,6 +134,7 @@ def conditions(speech: Path, clips: list[Clip]) -> Iterator[tuple[str, list[Clip
     noises = [read_audio(path) for path in sorted(speech.glob("noise/*.opus"))]
     rooms = [read_audio(path) for path in sorted(speech.glob("rooms/*.flac"))]
     yield "as recorded", clips
+    yield "no lead-in or tail", [_trimmed(clip) for clip in clips if len(clip.words)]
     yield "peak at -50 dB", [_with_peak(clip, -50) for clip in clips]
     yield "clipped by 26 dB", [_with_peak(clip, 26) for clip in clips]
     for snr_db in (20, 10, 0):
@@ -142,6 +143,11 @@ def conditions(speech: Path, clips: list[Clip]) -> Iterator[tuple[str, list[Clip
             f"room, noise at {snr_db} dB",
             [_mixed(clip, rooms, noises, snr_db, rng) for clip in clips],
         )
+
+
+def _trimmed(clip: Clip) -> Clip:
+    start, end = clip.words[0, 0], clip.words[-1, 1]
+    return Clip(clip.samples[start:end], clip.words - start)
 
 
 def _with_peak(clip: Clip, peak_db: float) -> Clip:

@@ -1,5 +1,6 @@
 """Cut a stream of audio into phrases."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -19,6 +20,7 @@ from dictate.audio.detector import (
 )
 from dictate.audio.phrase import Phrase, Stage
 from dictate.audio.tape import Tape
+from dictate.features.filterbank import HOP_SAMPLES
 
 # All durations here are in samples.
 _MARGIN = SAMPLE_RATE // 2
@@ -28,7 +30,10 @@ _LEAST_SPEECH = 3 * STEP_SAMPLES
 _ONSET_REACH = 2 * SAMPLE_RATE  # How far back a phrase may start from where it is recognised.
 _CUT_REACH = 8 * SAMPLE_RATE
 _LARGEST_BATCH = 8 * SAMPLE_RATE
-_IDLE_BATCH = 4 * STEP_SAMPLES  # A call to the detector costs more than the steps in it.
+_LONGEST_WAIT = 7 * STEP_SAMPLES
+_DETECTOR_LAG = WINDOW_SAMPLES - HOP_SAMPLES
+
+_RESUMING_SCORE = 1.2  # Ending a pause takes a better prompt verdict than preventing one.
 
 
 class _Step(NamedTuple):
@@ -56,10 +61,10 @@ class PhraseCutter:
         *,
         new_detector: Callable[[], Detector] = SpeechDetector,
     ) -> None:
-        if not (pause_s > 0 and longest_s >= 3):
-            raise ValueError("pause_s must be positive, and longest_s at least 3")
-        self._pause = pause_s * SAMPLE_RATE
-        self._longest = longest_s * SAMPLE_RATE
+        if not (pause_s > 0 and 3 <= longest_s < math.inf):
+            raise ValueError("pause_s must be positive, and longest_s finite and at least 3")
+        self._pause = round(min(pause_s, longest_s) * SAMPLE_RATE)
+        self._longest = round(longest_s * SAMPLE_RATE)
         # Speech may resume just as the pause is confirmed, so the next phrase gets a share of it.
         self._tail = int(min(_MARGIN, max(0.6 * self._pause, _REAL_PAUSE + STEP_SAMPLES)))
         self._new_detector = new_detector
@@ -78,10 +83,12 @@ class PhraseCutter:
         phrases: list[Phrase] = []
         for first in range(0, len(samples), _LARGEST_BATCH):
             self._tape.append(samples[first : first + _LARGEST_BATCH])
-            if self._tape.end - self._given >= (STEP_SAMPLES if self._stage else _IDLE_BATCH):
+            if self._tape.end >= self._next_due():
                 phrases += self._catch_up()
         if self._stage is Stage.SPEAKING:
-            phrases.append(self._snapshot(Stage.SPEAKING, self._judged))
+            surely_inside = self._speech_end + min(self._pause, _REAL_PAUSE)
+            end = min(self._tape.end, surely_inside, self._tape.start + self._longest)
+            phrases.append(self._snapshot(Stage.SPEAKING, end))
         return phrases
 
     def finish(self) -> list[Phrase]:
@@ -98,6 +105,15 @@ class PhraseCutter:
         self._judged, self._sure_speech = end, 0
         return phrases
 
+    def _next_due(self) -> int:
+        """A call to the detector costs more than the steps in it, so wait for a possible pause."""
+        due = self._given + _LONGEST_WAIT
+        if self._stage is None:
+            return due
+        quiet = self._pause if self._stage is Stage.PAUSED else min(self._pause, _REAL_PAUSE)
+        whole_steps = math.ceil(quiet / STEP_SAMPLES) * STEP_SAMPLES
+        return min(due, self._speech_end + whole_steps + _DETECTOR_LAG)
+
     def _catch_up(self) -> Iterator[Phrase]:
         fresh = self._tape.view(self._given, self._tape.end)
         self._given = self._tape.end
@@ -108,7 +124,7 @@ class PhraseCutter:
             )
             if self._stage is None:
                 self._await_speech(verdict)
-            elif verdict.prompt > 0:
+            elif verdict.prompt > (_RESUMING_SCORE if self._stage is Stage.PAUSED else 0):
                 self._stage, self._speech_end = Stage.SPEAKING, self._judged
             if self._stage is not None:
                 yield from self._await_pause()

@@ -30,7 +30,7 @@ _MEMORY_STEPS = 50  # Over which the peak and the noise floor are taken.
 _RANGE_NATS = 16.0  # Sound further below the peak, about 70 dB, is the same as digital silence.
 _SILENT_ENERGY = 1e-16
 _PROMPT_THRESHOLD = -1.2  # Low, because ending a phrase early costs more than ending it late.
-_CONSIDERED_THRESHOLD = 0.0
+_CONSIDERED_THRESHOLD = 1.0  # Clear speech reaches 3 to 15, and a sneeze about 1.
 
 
 class Verdict(NamedTuple):

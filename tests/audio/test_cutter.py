@@ -27,7 +27,7 @@ class LoudnessDetector:
         verdicts = []
         for level in audio[:whole].reshape(-1, STEP_SAMPLES).max(axis=1):
             self.recent.append(level)
-            verdicts.append(Verdict(level - 0.1, self.recent.popleft() - 0.3, level))
+            verdicts.append(Verdict(10 * (level - 0.1), self.recent.popleft() - 0.3, level))
         return verdicts
 
 
@@ -72,8 +72,8 @@ def test_a_pause_is_announced_and_then_confirmed():
         for phrase in cutter.push(samples[first : first + 160]):
             arrivals[phrase.stage] = ((first + 160) / SAMPLE_RATE, phrase.speech_end_sample)
 
-    assert arrivals[Stage.PAUSED] == (pytest.approx(1.7, abs=0.03), 1.5 * SAMPLE_RATE)
-    assert arrivals[Stage.ENDED] == (pytest.approx(2.0, abs=0.03), 1.5 * SAMPLE_RATE)
+    assert arrivals[Stage.PAUSED] == (pytest.approx(1.7, abs=0.05), 1.5 * SAMPLE_RATE)
+    assert arrivals[Stage.ENDED] == (pytest.approx(2.0, abs=0.05), 1.5 * SAMPLE_RATE)
     assert arrivals[Stage.SPEAKING][0] < arrivals[Stage.PAUSED][0]
 
 
@@ -97,6 +97,14 @@ def test_speech_just_after_a_phrase_ends_has_a_margin_too():
 
 def test_a_doubtful_sound_alone_is_no_phrase():
     assert snapshots([sound((QUIET, 1), (DOUBTFUL, 1), (QUIET, 1))]) == []
+
+
+def test_a_doubtful_sound_prolongs_speech_but_does_not_end_a_pause():
+    samples = sound((LOUD, 0.6), (DOUBTFUL, 0.6), (QUIET, 0.3), (DOUBTFUL, 0.1), (QUIET, 1))
+
+    (phrase,) = complete(samples)
+
+    assert phrase.speech_end_sample == 1.2 * SAMPLE_RATE
 
 
 def test_a_doubtful_first_word_is_kept():
