@@ -1,6 +1,6 @@
 """Train resources/letter-to-sound.npz: python recipes/letter_to_sound.py
 
-The data is the copy of CMUdict in the `pocketsphinx` wheel. A model without a tenth of the words
+The data is CMUdict, as the build converted it. A model without a tenth of the words
 is scored on those; the one that ships then learns from them all.
 """
 
@@ -8,19 +8,19 @@ import argparse
 import re
 import time
 import zlib
-from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import pocketsphinx
 import torch
 from threadpoolctl import threadpool_limits
 from torch import nn
 
 from dictate.arrays import Array
 from dictate.language.letter_to_sound import WEIGHTS, LetterToSound, Phones, windows
+from dictate.language.model import LanguageModel
 from dictate.native import lib
+from dictate.paths import EN_US
 from dictate.training.graphone_alignment import Entry, align
 from dictate.training.graphone_ngram import MOST_GRAPHONES, estimate, numbered
 
@@ -35,12 +35,9 @@ HIDDEN_WIDTHS = (320, 192)
 
 def read_cmudict() -> Dictionary:
     """Without hyphenated words and dotted abbreviations, which are guessed part by part."""
-    path = Path(pocketsphinx.get_model_path()) / "en-us" / "cmudict-en-us.dict"
-    dictionary = defaultdict(list)
-    for name, *phones in map(str.split, path.read_text(encoding="utf-8").splitlines()):
-        if re.fullmatch(r"[a-z']+", word := name.partition("(")[0]):
-            dictionary[word].append(tuple(phones))
-    return dictionary
+    lexicon = LanguageModel.load(EN_US).lexicon
+    words = map(lexicon.spelling, range(len(lexicon)))
+    return {word: lexicon.pronunciations(word) for word in words if re.fullmatch(r"[a-z']+", word)}
 
 
 def split(dictionary: Dictionary, tenth: int) -> tuple[Dictionary, Dictionary]:

@@ -1,0 +1,86 @@
+"""The triphone head as it is trained. acoustic/head.py runs what it exports."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, linear
+
+from dictate.acoustic.parakeet.dimensions import MEL_BANDS, SUBSAMPLING
+from dictate.acoustic.topology import Topology
+from dictate.arrays import Array
+from dictate.training.head_examples import Example
+from dictate.training.tdnnf import Stack, drop_channels, export_affine
+
+_SLOW_WIDTH, _FAST_WIDTH, _EMBEDDED_WIDTH = 512, 256, 160
+# The output layer is most of the work, and neighbouring frames teach it much the same.
+_SCORED_SHARE = 0.3
+
+
+class HeadNetwork(nn.Module):
+    def __init__(self, topology: Topology, examples: Sequence[Example]) -> None:
+        """The examples give the scale of the input and the senones' priors."""
+        super().__init__()
+        sample = np.concatenate([example.taps for example in examples[:300]], dtype=np.float32)
+        sample = sample.reshape(len(sample), -1)
+        self.tap_mean = torch.from_numpy(sample.mean(axis=0))
+        self.tap_scale = torch.from_numpy(1 / (sample.std(axis=0) + 1e-3))
+
+        self.taps = nn.Linear(sample.shape[1], _SLOW_WIDTH)
+        self.slow = Stack(3, _SLOW_WIDTH, 128, dropped=0.1)
+        self.expand = nn.Linear(_SLOW_WIDTH, SUBSAMPLING * _FAST_WIDTH)
+        self.mels = nn.Linear(MEL_BANDS, _FAST_WIDTH)
+        self.fast = Stack(3, _FAST_WIDTH, 64, dropped=0.05)
+        self.embed = nn.Linear(_FAST_WIDTH, _EMBEDDED_WIDTH)
+
+        # A senone's weights are its own plus those of its phone's state, so rare ones learn too.
+        self.families = torch.from_numpy(_families(topology))
+        self.family_weights = nn.Parameter(
+            0.02 * torch.randn(3 * topology.n_phones, _EMBEDDED_WIDTH)
+        )
+        self.own_weights = nn.Parameter(torch.zeros(topology.n_senones, _EMBEDDED_WIDTH))
+        self.bias = nn.Parameter(self._log_priors(examples))
+
+    def forward(self, taps: Tensor, mels: Tensor, senones: Tensor) -> Tensor:
+        """The cross-entropy of a batch of equally long sequences."""
+        taps = drop_channels(
+            (taps.flatten(2) - self.tap_mean) * self.tap_scale, 0.15, self.training
+        )
+        fast = self.expand(self.slow(self.taps(taps))).view(*senones.shape, -1)
+        fast = self.fast(fast + self.mels(mels)).flatten(0, 1)
+        scored = torch.randperm(len(fast))[: round(_SCORED_SHARE * len(fast))]
+        logits = linear(self.embed(fast[scored]), self._output_weights(), self.bias)
+        return cross_entropy(logits, senones.flatten()[scored])
+
+    @torch.no_grad()
+    def export(self, examples: Sequence[Example]) -> dict[str, Array]:
+        taps = self.taps.weight * self.tap_scale
+        weights = {
+            "taps.matrix": taps.T,
+            "taps.bias": self.taps.bias - taps @ self.tap_mean,
+            **self.slow.export("slow"),
+            **export_affine("expand", self.expand),
+            **export_affine("mels", self.mels),
+            **self.fast.export("fast"),
+            **export_affine("embed", self.embed),
+            "output.matrix": self._output_weights().T,
+            "output.bias": self.bias,
+            "log_priors": self._log_priors(examples),
+        }
+        return {name: array.detach().half().contiguous().numpy() for name, array in weights.items()}
+
+    def _output_weights(self) -> Tensor:
+        return self.own_weights + self.family_weights.index_select(0, self.families)
+
+    def _log_priors(self, examples: Sequence[Example]) -> Tensor:
+        senones = np.concatenate([example.senones for example in examples])
+        counts = np.bincount(senones, minlength=len(self.families)) + 20
+        return torch.from_numpy(np.log(counts / counts.sum())).float()
+
+
+def _families(topology: Topology) -> Array:
+    """For each senone, a number for its phone and state."""
+    families = np.zeros(topology.n_senones, np.int64)
+    families[topology.senones] = np.arange(3 * topology.n_phones).reshape(-1, 1, 1, 3)
+    return families
