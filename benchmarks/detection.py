@@ -1,11 +1,10 @@
-"""Our speech detector beside Silero VAD: python -m benchmarks.detection SPEECH_FOLDER
+"""Our speech detector beside Silero VAD.
 
 The reference is model-labelled, by neither detector: PocketSphinx aligns each transcript with its
 unaltered recording. Silero's probabilities go through our phrase cutter with its makers'
 thresholds, 0.5 to open and 0.35 to hold. Needs `pocketsphinx` and `silero-vad`.
 """
 
-import argparse
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.random import Generator
 from threadpoolctl import threadpool_limits
 
+from benchmarks.measuring import Setup, print_table
 from dictate.arrays import Array, Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.cutter import PhraseCutter
@@ -215,16 +215,6 @@ def compare_detectors(speech: Path, per_set: int = 30) -> dict[str, list[Row]]:
     return tables
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("speech", type=Path)
-    parser.add_argument("--per-set", type=int, default=30)
-    arguments = parser.parse_args()
-    for title, rows in compare_detectors(arguments.speech, arguments.per_set).items():
-        print(f"\n{title}\n")
-        for cells in (rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)):
-            print("|", " | ".join(map(str, cells)), "|")
-
-
-if __name__ == "__main__":
-    main()
+def detection(setup: Setup) -> None:
+    for title, rows in compare_detectors(setup.speech).items():
+        print_table(title, rows)

@@ -1,0 +1,42 @@
+"""Print every figure of docs/benchmarks.md. Needs the `benchmark` extra and the accurate model."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from benchmarks.measuring import Setup
+
+PARTS = {
+    "classic": "classic.beside_pocketsphinx",
+    "beams": "classic.beam_widths",
+    "classic-confidence": "calibration.classic_calibration",
+    "accuracy": "accuracy.word_errors",
+    "head": "accuracy.head_alone",
+    "noise": "accuracy.words_from_noise",
+    "speed": "speed.speed",
+    "latency": "latency.latency",
+    "footprint": "footprint.footprint",
+    "detection": "detection.detection",
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"by default all of: {', '.join(PARTS)}")
+    parser.add_argument("--speech", type=Path, default=Path("../shared/speech"))
+    parser.add_argument("--cache", type=Path, default=user_cache_path("dictate-benchmarks"))
+    parser.add_argument("--every", type=int, default=1, help="take one recording in this many")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - PARTS.keys():
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+
+    arguments.cache.mkdir(parents=True, exist_ok=True)
+    setup = Setup(arguments.speech, arguments.cache, arguments.every)
+    for part in arguments.parts or PARTS:
+        module, function = PARTS[part].split(".")
+        getattr(import_module(f"benchmarks.{module}"), function)(setup)
+
+
+main()
