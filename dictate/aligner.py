@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dictate.acoustic.model import EARLIER_S
+from dictate.acoustic.model import add_earlier
 from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.files import AudioFile
@@ -54,7 +54,7 @@ def _scores(decoder: Decoder, file: AudioFile) -> Iterator[Floats]:
             window = audio[: (end_s + _MARGIN_S) * SAMPLE_RATE]
             evidence = model.hear(window, earlier, Cancellation())
             yield from evidence.scores(lead_s * frames_per_s, end_s * frames_per_s)
-            earlier = window[-round(EARLIER_S * SAMPLE_RATE) :]
+            earlier = add_earlier(earlier, window)
             audio, lead_s = audio[(end_s - _MARGIN_S) * SAMPLE_RATE :], _MARGIN_S
     yield from model.hear(audio, earlier, Cancellation()).scores(lead_s * frames_per_s)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from dictate import seams
-from dictate.acoustic.model import EARLIER_S
+from dictate.acoustic.model import add_earlier
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.cutter import PhraseCutter
 from dictate.audio.files import AudioFile
@@ -19,12 +19,11 @@ from dictate.audio.phrase import Phrase, Stage
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder, Window
 from dictate.errors import DictateError
-from dictate.streaming import keep_latest
 from dictate.transcript import Transcript, Word
 
 # Nobody is waiting on a pause, so sentences are heard together, which is faster and more accurate.
-_PAUSE_S = 1.5
-_LONGEST_PHRASE_S = 24.0
+PAUSE_S = 1.5
+LONGEST_PHRASE_S = 24.0
 
 
 @dataclass(frozen=True)
@@ -57,12 +56,11 @@ def recognize_files(
     cancellation: Cancellation,
 ) -> Iterator[FileResult]:
     paths = list(paths)
-    abandoned = Cancellation()
-    cancellation.on_request(abandoned.request)
+    abandoned = cancellation.child()
     pool = ThreadPoolExecutor(workers, "recognize")
 
     def start(window: Window) -> Future[list[Word]]:
-        return pool.submit(decoder.words, window, abandoned)
+        return pool.submit(decoder.words, window, abandoned.child())
 
     jobs = (job for path in paths for job in _jobs(path, start, abandoned))
     ahead = _ahead(jobs, 2 * workers)
@@ -80,7 +78,7 @@ def recognize_files(
 def _jobs(
     path: Path, start: Callable[[Window], Future[list[Word]]], cancellation: Cancellation
 ) -> Iterator[_Job | _FileEnd]:
-    cutter = PhraseCutter(_PAUSE_S, _LONGEST_PHRASE_S)
+    cutter = PhraseCutter(PAUSE_S, LONGEST_PHRASE_S)
     earlier = overlap = np.zeros(0, np.float32)
 
     def complete(phrases: list[Phrase]) -> Iterator[_Job]:
@@ -91,7 +89,7 @@ def _jobs(
                 window = Window(phrase.start_sample - len(overlap), samples, earlier)
                 is_cut = phrase.stage is Stage.CUT
                 yield _Job(start(window), window.end_s, is_cut)
-                earlier = keep_latest(earlier, phrase.samples, EARLIER_S)
+                earlier = add_earlier(earlier, phrase.samples)
                 overlap = (
                     samples[-round(seams.OVERLAP_S * SAMPLE_RATE) :] if is_cut else samples[:0]
                 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from threading import Lock
+from weakref import WeakSet
 
 from dictate.errors import Cancelled
 
@@ -12,6 +13,7 @@ class Cancellation:
     def __init__(self) -> None:
         self.requested = False
         self._interrupts: list[Callable[[], None]] = []
+        self._children: WeakSet[Cancellation] = WeakSet()
         self._lock = Lock()
 
     def request(self) -> None:
@@ -19,6 +21,16 @@ class Cancellation:
             self.requested = True
             for interrupt in self._interrupts:
                 interrupt()
+            for child in self._children:
+                child.request()
+
+    def child(self) -> "Cancellation":
+        """For one part of a long job: it follows this one, and takes its interrupts with it."""
+        child = Cancellation()
+        with self._lock:
+            child.requested = self.requested
+            self._children.add(child)
+        return child
 
     def on_request(self, interrupt: Callable[[], None]) -> None:
         """Register a way to break into a native call, which cannot poll `check`."""

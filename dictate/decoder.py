@@ -2,35 +2,27 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from dictate import confidence
 from dictate.acoustic.model import AcousticModel, Evidence
 from dictate.arrays import Floats
-from dictate.audio import SAMPLE_RATE
+from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
 from dictate.language.grammar import Grammar
 from dictate.language.model import LanguageModel
+from dictate.search.draft_graph import DraftGraph
 from dictate.search.path import Span
 from dictate.search.search import Search
-from dictate.search.settings import SearchSettings
+from dictate.search.settings import SearchSettings, widening
 from dictate.transcript import Word
 
 
 @dataclass(frozen=True)
-class Window:
-    start_sample: int
-    samples: Floats
+class Window(Excerpt):
     earlier: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # Not transcribed.
-
-    @property
-    def start_s(self) -> float:
-        return self.start_sample / SAMPLE_RATE
-
-    @property
-    def end_s(self) -> float:
-        return (self.start_sample + len(self.samples)) / SAMPLE_RATE
 
 
 class Decoder:
@@ -56,10 +48,35 @@ class Decoder:
     def words_from(
         self, evidence: Evidence, start_s: float, cancellation: Cancellation
     ) -> list[Word]:
+        if evidence.draft is not None:
+            return self._words_beside_draft(evidence, start_s, cancellation)
         grammar = self.language.grammar()
         lattice = self.run(grammar, self.model.settings, evidence.scores(), cancellation).lattice()
-        spans = lattice.best_paths(1)[0].words
-        return [self.word(span, start_s, lattice.confidence(span)) for span in spans]
+        return [
+            self.word(span, start_s, confidence.of_searched_word(lattice.confidence(span)))
+            for span in lattice.best_paths(1)[0].words
+        ]
+
+    def _words_beside_draft(
+        self, evidence: Evidence, start_s: float, cancellation: Cancellation
+    ) -> list[Word]:
+        language = self.language
+        draft = DraftGraph(evidence.draft or (), language)
+        if not draft.words:
+            return []
+        grammar = language.grammar(draft.graph, with_ngram=False)
+        for settings in widening(self.model.settings):
+            lattice = self.run(grammar, settings, evidence.scores(), cancellation).lattice(False)
+            if (path := lattice.best_paths(1)[0]).complete:
+                break
+        else:
+            return draft.unaligned_words(start_s)
+        words = []
+        for choice in draft.read(path.words):
+            posterior = lattice.confidence(choice.searched)
+            sure = confidence.of_drafted_word(choice.draft_confidence, posterior)
+            words.append(self.word(replace(choice.searched, label=choice.label), start_s, sure))
+        return words
 
     def run(
         self,

@@ -8,14 +8,16 @@ from threadpoolctl import threadpool_limits
 
 from dictate.acoustic import catalog
 from dictate.aligner import align_file
+from dictate.alternatives import find_alternatives
+from dictate.arrays import Floats
 from dictate.batch import FileResult, recognize_files
 from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
-from dictate.decoder import Decoder
+from dictate.decoder import Decoder, Window
 from dictate.language.model import LanguageModel, UserWord
 from dictate.paths import EN_US
 from dictate.streaming import PhraseStream
-from dictate.transcript import AlignedWord, Transcript
+from dictate.transcript import AlignedWord, Transcript, Word
 
 __all__ = ["FileResult", "PhraseStream", "Recognizer"]
 
@@ -59,6 +61,13 @@ class Recognizer:
 
     def align(self, path: PathName, text: str) -> list[AlignedWord]:
         return align_file(self._decoder, Path(path), text)
+
+    def alternatives(
+        self, samples: Floats, words: Sequence[Word], count: int = 5, start_sample: int = 0
+    ) -> list[str]:
+        """Other texts for consecutive words of a transcript, best first. `samples` is the audio
+        that they came from, or the part of it from `start_sample` on."""
+        return find_alternatives(self._decoder, Window(start_sample, samples), words, count)
 
     def set_vocabulary(
         self, words: Sequence[UserWord], pairs: Mapping[tuple[str, str], float] | None = None

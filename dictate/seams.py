@@ -8,8 +8,8 @@ from dictate.transcript import Word
 # A word this near to the end of a window may be cut off, or be heard without what follows it.
 UNSURE_END_S = 1.2
 _CHOICE_S = 1.3  # How much earlier a seam may lie, to fall in a pause.
-_LEAD_S = 2.0  # The next window starts at least this long before the seam.
-OVERLAP_S = UNSURE_END_S + _CHOICE_S + _LEAD_S
+LEAD_S = 2.0  # The next window starts at least this long before the seam.
+OVERLAP_S = UNSURE_END_S + _CHOICE_S + LEAD_S
 
 
 def choose_seam_s(words: Sequence[Word], end_s: float) -> float:
@@ -37,7 +37,7 @@ def between(words: Sequence[Word], start_s: float, end_s: float) -> list[Word]:
     return [word for word in words if start_s <= (word.start_s + word.end_s) / 2 < end_s]
 
 
-def lead_start_s(words: Sequence[Word], seam_s: float, lead_s: float = _LEAD_S) -> float:
+def lead_start_s(words: Sequence[Word], seam_s: float, lead_s: float) -> float:
     """Where a window should start to have about `lead_s` of whole words before a seam."""
     wanted = seam_s - lead_s
     straddling = [word.start_s for word in words if word.start_s < wanted < word.end_s]

@@ -1,12 +1,11 @@
 """Recognise phrases while they are spoken."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from dictate import seams
-from dictate.acoustic.model import EARLIER_S, Follower
+from dictate.acoustic.model import Follower, add_earlier
 from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.phrase import Phrase, Stage
@@ -23,95 +22,90 @@ _LIVE_WINDOW_S = 7.0
 class PhraseStream:
     """The phrases of one recording, for one thread.
 
-    A phrase is heard after a lead-in: the end of the phrase before, with the pause between them
-    taken out. The lead-in's words have been given out already, so they are dropped by their times.
+    A phrase is heard after a lead: the end of the phrase before, moved up to it in time. Words
+    before the seam are settled, so when a later window hears them again they are dropped.
     """
 
     def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
         self._partial_search = Search(decoder.topology)
         self._earlier: Floats = np.zeros(0, np.float32)
-        self._await_phrase(lead=self._earlier, unsettled_lead_s=0.0)
+        self._lead: Floats = np.zeros(0, np.float32)
+        self._lead_end_s = self._window_start_s = self._seam_s = 0.0
+        self._settled: list[Word] = []  # And not yet given out as final.
+        self._heard: list[Word] = []  # In the latest window,
+        self._paused_at: int | None = None  # and, if that was at a pause, where the speech ended.
+        self._follower = decoder.model.follow(self._earlier)
+        self._followed_samples = 0
 
     def recognize(self, phrase: Phrase, cancellation: Cancellation | None = None) -> Transcript:
         """The words of a snapshot, which are final if it is complete.
 
         Give each complete snapshot once and in order; others may be skipped. A PAUSED snapshot
         gets the final pass early, so that the ENDED one costs nothing unless speech was added.
-        After Cancelled, the stream is as it was.
+        After Cancelled, the stream can go on.
         """
-        cancellation = cancellation or Cancellation()
+        self._move_lead_up_to(phrase)
+        window = self._window(phrase)
         if phrase.stage is Stage.SPEAKING and self._follower:
-            return Transcript(tuple(self._follow(phrase, self._follower)))
+            return self._so_far(self._follow(window, self._follower))
 
-        # Within the stream, times count from the start of the phrase.
-        audio = np.concatenate((self._lead, phrase.samples))
-        start = max(0, len(self._lead) + round(self._window_start_s * SAMPLE_RATE))
-        window = Window(start - len(self._lead), audio[start:], self._earlier)
-        if phrase.stage is not Stage.ENDED or phrase.speech_end_sample != self._paused_at:
-            self._heard = self._decoder.words(window, cancellation)
+        is_heard = phrase.stage is Stage.ENDED and phrase.speech_end_sample == self._paused_at
+        if not is_heard and self._seam_s < phrase.end_s:
+            self._heard = self._decoder.words(window, cancellation or Cancellation())
             self._paused_at = phrase.speech_end_sample if phrase.stage is Stage.PAUSED else None
+        if phrase.stage is Stage.ENDED:
+            self._settle(phrase.end_s, self._decoder.model.context_s)
+        elif phrase.stage is Stage.CUT or self.is_due_to_settle(phrase):
+            self._settle(seams.choose_seam_s(self._heard, phrase.end_s), seams.LEAD_S)
+        return self._finish(phrase) if phrase.is_complete else self._so_far(self._heard)
 
-        too_long = window.end_s - window.start_s > _LIVE_WINDOW_S and not self._follower
-        if phrase.stage is Stage.CUT or (phrase.stage is Stage.SPEAKING and too_long):
-            self._settle(seams.choose_seam_s(self._heard, window.end_s))
-        elif phrase.stage is Stage.ENDED:
-            self._settle(math.inf)
-        words = self._settled
-        if phrase.is_complete:
-            self._finish(phrase, audio)
-        else:
-            words = words + seams.between(self._heard, self._seam_s, math.inf)
-        return Transcript(tuple(_shifted(word, phrase) for word in words))
+    def is_due_to_settle(self, phrase: Phrase) -> bool:
+        """Whether a pass over this snapshot would fix the older words of its phrase for good."""
+        self._move_lead_up_to(phrase)
+        return not self._follower and phrase.end_s - self._window_start_s > _LIVE_WINDOW_S
 
-    def _await_phrase(self, lead: Floats, unsettled_lead_s: float) -> None:
-        self._lead = lead
-        self._window_start_s = -len(lead) / SAMPLE_RATE
-        self._seam_s = -unsettled_lead_s  # Words before this are settled.
-        self._settled: list[Word] = []
-        self._heard: list[Word] = []  # In the latest window.
-        self._paused_at: int | None = None
-        self._follower = self._decoder.model.follow(self._earlier)
-        self._followed_samples: int | None = None
+    def _move_lead_up_to(self, phrase: Phrase) -> None:
+        gap_s = phrase.start_s - self._lead_end_s
+        self._window_start_s += gap_s * (self._window_start_s <= self._lead_end_s)
+        self._seam_s += gap_s * (self._seam_s <= self._lead_end_s)
+        self._lead_end_s = phrase.start_s
 
-    def _settle(self, seam_s: float) -> None:
+    def _window(self, phrase: Phrase) -> Window:
+        lead_start = phrase.start_sample - len(self._lead)
+        skipped = max(0, round(self._window_start_s * SAMPLE_RATE) - lead_start)
+        samples = np.concatenate((self._lead, phrase.samples))[skipped:]
+        return Window(lead_start + skipped, samples, self._earlier)
+
+    def _settle(self, seam_s: float, lead_s: float) -> None:
         if seam_s > self._seam_s:
-            self._settled = self._settled + seams.between(self._heard, self._seam_s, seam_s)
+            self._settled += seams.between(self._heard, self._seam_s, seam_s)
             self._seam_s = seam_s
-        self._window_start_s = seams.lead_start_s(self._heard, self._seam_s)
+            # A window with no words in it is not worth hearing again.
+            self._window_start_s = seams.lead_start_s(
+                self._heard, seam_s, lead_s * bool(self._heard)
+            )
 
-    def _finish(self, phrase: Phrase, audio: Floats) -> None:
-        end_s, context_s = len(phrase.samples) / SAMPLE_RATE, self._decoder.model.context_s
-        if phrase.stage is Stage.CUT:
-            lead_start_s, unsettled_s = self._window_start_s, end_s - self._seam_s
-        elif self._heard and context_s:
-            lead_start_s, unsettled_s = seams.lead_start_s(self._heard, end_s, context_s), 0.0
-        else:
-            lead_start_s, unsettled_s = end_s, 0.0
-        if self._heard:
-            self._earlier = keep_latest(self._earlier, phrase.samples, EARLIER_S)
-        lead = audio[max(0, len(self._lead) + round(lead_start_s * SAMPLE_RATE)) :]
-        self._await_phrase(lead, unsettled_s)
+    def _so_far(self, heard: list[Word]) -> Transcript:
+        return Transcript((*self._settled, *seams.between(heard, self._seam_s, math.inf)))
 
-    def _follow(self, phrase: Phrase, follower: Follower) -> list[Word]:
+    def _finish(self, phrase: Phrase) -> Transcript:
+        """A long phrase is split at its best recent pause, which settled words may lie beyond."""
+        words = seams.between(self._settled, -math.inf, phrase.end_s)
+        self._settled = seams.between(self._settled, phrase.end_s, math.inf)
+        self._lead, self._lead_end_s = self._window(phrase).samples, phrase.end_s
+        if words:
+            self._earlier = add_earlier(self._earlier, phrase.samples)
+        self._heard, self._paused_at = [], None
+        self._follower, self._followed_samples = self._decoder.model.follow(self._earlier), 0
+        return Transcript(tuple(words))
+
+    def _follow(self, window: Window, follower: Follower) -> list[Word]:
         """Searches only the audio that is new. There is no lattice yet, so no confidence."""
         decoder, search = self._decoder, self._partial_search
-        fresh = phrase.samples[self._followed_samples :]
-        start_s = -len(self._lead) / SAMPLE_RATE
-        if self._followed_samples is None:
+        if not self._followed_samples:
             search.begin(decoder.language.grammar(), decoder.model.settings)
-            fresh = np.concatenate((self._lead, fresh))
-        for block in follower(fresh):
+        for block in follower(window.samples[self._followed_samples :]):
             search.advance(block)
-        self._followed_samples = len(phrase.samples)
-        words = [decoder.word(span, start_s, 0.0) for span in search.best_path(ended=False).words]
-        return [_shifted(word, phrase) for word in seams.between(words, self._seam_s, math.inf)]
-
-
-def keep_latest(older: Floats, newer: Floats, duration_s: float) -> Floats:
-    return np.concatenate((older, newer))[-round(duration_s * SAMPLE_RATE) :].copy()
-
-
-def _shifted(word: Word, phrase: Phrase) -> Word:
-    offset_s = phrase.start_sample / SAMPLE_RATE
-    return replace(word, start_s=offset_s + word.start_s, end_s=offset_s + word.end_s)
+        self._followed_samples = len(window.samples)
+        return [decoder.word(s, window.start_s, 0.0) for s in search.best_path(ended=False).words]

@@ -86,7 +86,7 @@ class FakeCutter:
         return [phrase]
 
     def _snapshot(self, stage):
-        return Phrase(self._number, stage, 0, len(self._samples), self._samples)
+        return Phrase(0, self._samples, self._number, stage, len(self._samples))
 
 
 class FakeRecognizer:

@@ -20,7 +20,7 @@ from dictate.search.settings import SearchSettings
 _TYPICAL_CEPSTRUM = np.array(
     [50.4, 4.4, -1.6, 8.3, -3.4, -0.8, -8.2, -4, -0.7, -0.5, 0.6, 0.1, 1.3]
 )
-_TYPICAL_WEIGHT_FRAMES = 10
+_TYPICAL_WEIGHT_FRAMES = 60
 _BLOCK_FRAMES = 32  # Few enough for their scores to stay in the cache until the search reads them.
 
 
@@ -29,14 +29,14 @@ class ClassicModel:
     frame_s = FRAME_S
     context_s = 0.0
     settings = SearchSettings(
-        acoustic_scale=0.11,
-        word_bonus=-1.0,
+        acoustic_scale=0.12,
+        word_bonus=-1.5,
         silence_weight=-1.0,
         noise_weight=-6.0,
-        beam_nats=12.0,
-        word_beam_nats=9.0,
+        beam_nats=13.0,
+        word_beam_nats=11.0,
         max_active=4000,
-        lattice_beam_nats=6.0,
+        lattice_beam_nats=8.0,
         posterior_scale=1.0,
     )
 

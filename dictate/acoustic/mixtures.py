@@ -20,7 +20,7 @@ class Mixtures:
     weights: Array
 
     # Limits what one unlikely stream, as in a burst of noise, can cost a phone.
-    floor_nats = 9.83
+    floor_nats = 8.0
 
     @classmethod
     def from_gaussians(

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from dictate.acoustic.draft import DraftWord
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Floats
+from dictate.audio import SAMPLE_RATE
 from dictate.cancellation import Cancellation
 from dictate.search.settings import SearchSettings
 
-EARLIER_S = 8.0  # As much earlier speech as a model can use.
+_EARLIER_SAMPLES = 8 * SAMPLE_RATE  # As much earlier speech as a model can use.
 
 # Takes a phrase's next samples, and gives blocks of scores for the frames that they complete.
 Follower = Callable[[Floats], Iterable[Floats]]
@@ -45,3 +48,8 @@ class AcousticModel(Protocol):
 
     def follow(self, earlier: Floats) -> Follower | None:
         """Scores a phrase as it is spoken. None if the model can only hear whole windows."""
+
+
+def add_earlier(earlier: Floats, speech: Floats) -> Floats:
+    """What to give as `earlier` once `speech` has been heard."""
+    return np.concatenate((earlier, speech[-_EARLIER_SAMPLES:]))[-_EARLIER_SAMPLES:]

@@ -189,7 +189,7 @@ class PhraseCutter:
     def _snapshot(self, stage: Stage, end: int, speech_end: int | None = None) -> Phrase:
         start = self._tape.start
         speech_end = self._speech_end if speech_end is None else speech_end
-        return Phrase(self._number, stage, start, speech_end, self._tape.view(start, end))
+        return Phrase(start, self._tape.view(start, end), self._number, stage, speech_end)
 
     def _complete(self, stage: Stage, end: int, speech_end: int | None = None) -> Phrase:
         phrase = self._snapshot(stage, end, speech_end)

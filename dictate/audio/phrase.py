@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from dictate.arrays import Floats
+from dictate.audio import SAMPLE_RATE
 
 
 class Stage(Enum):
@@ -14,20 +15,29 @@ class Stage(Enum):
 
 
 @dataclass(frozen=True)
-class Phrase:
-    """A snapshot of a phrase so far. A later snapshot with its number extends its samples.
+class Excerpt:
+    """Positions and times count from the start of the recording."""
 
-    Only a phrase that reaches its greatest length may end earlier than a snapshot of it did: the
-    rest then opens the next phrase. Samples are read-only.
+    start_sample: int
+    samples: Floats
 
-    Positions count samples from the start of the recording.
-    """
+    @property
+    def start_s(self) -> float:
+        return self.start_sample / SAMPLE_RATE
+
+    @property
+    def end_s(self) -> float:
+        return (self.start_sample + len(self.samples)) / SAMPLE_RATE
+
+
+@dataclass(frozen=True)
+class Phrase(Excerpt):
+    """A snapshot of a phrase so far. Later ones extend it, but a phrase that grows too long is
+    completed at its best recent pause, and so may end up shorter."""
 
     number: int
     stage: Stage
-    start_sample: int
     speech_end_sample: int  # Equal in a PAUSED and an ENDED snapshot if only silence was added.
-    samples: Floats
 
     @property
     def is_complete(self) -> bool:

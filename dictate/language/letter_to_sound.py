@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dictate.arrays import Array, Floats, Ints, starts_from_counts
+from dictate.language.spoken_forms import fold
 from dictate.native import check, lib, pointer, struct_of
 from dictate.paths import RESOURCES
 
@@ -23,11 +23,6 @@ Phones = tuple[str, ...]
 _NETWORK_WEIGHT = 0.5
 _LEAST_BEAM = 40
 _PATHS_PER_GUESS = 4  # Several divisions of the phones among the letters may sound alike.
-_NOT_DECOMPOSED = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th", "ħ": "h"}
-    | {"\N{LATIN SMALL LETTER DOTLESS I}": "i"}
-    | {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{MODIFIER LETTER APOSTROPHE}": "'"}
-)
 _CONSONANT_NAMES = {
     **{letter: (letter.upper(), "IY") for letter in "bdptvz"},
     **{letter: ("EH", letter.upper()) for letter in "flmns"},
@@ -92,7 +87,7 @@ class LetterToSound:
         divides the word into parts that are guessed one by one.
         """
         ranked: list[tuple[Phones, float]] = [((), 1.0)]
-        for part in re.findall(r"[a-z]+(?:'[a-z]+)*", _folded(word)):
+        for part in re.findall(r"[a-z]+(?:'[a-z]+)*", fold(word)):
             if endings := self._part_guesses(part, count):
                 joined = Counter({a + b: p * q for a, p in ranked for b, q in endings})
                 ranked = list(joined.most_common(count))
@@ -142,8 +137,3 @@ def windows(letters: Array) -> Array:
     margin = np.zeros(WINDOW_REACH, letters.dtype)
     padded = np.concatenate((margin, letters, margin))
     return padded[np.arange(len(letters))[:, None] + np.arange(2 * WINDOW_REACH + 1)]
-
-
-def _folded(word: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", word).casefold().translate(_NOT_DECOMPOSED)
-    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))

@@ -79,8 +79,18 @@ class Lexicon:
         word = self.find(spelling)
         if word is None:
             return []
-        starts = self.phone_starts
-        return [
-            tuple(self.phone_names[self.phones[starts[entry] : starts[entry + 1]]].tolist())
-            for entry in self.entries(word)
-        ]
+        return [tuple(self.phone_names[self._sound(e)].tolist()) for e in self.entries(word)]
+
+    def homophones(self, word: int) -> set[int]:
+        """Entries that sound alike are neighbours."""
+        found = set()
+        for entry in self.entries(word):
+            for neighbours in (range(entry - 1, -1, -1), range(entry + 1, len(self.entry_words))):
+                for other in neighbours:
+                    if not np.array_equal(self._sound(other), self._sound(entry)):
+                        break
+                    found.add(int(self.entry_words[other]))
+        return found
+
+    def _sound(self, entry: int) -> Array:
+        return self.phones[self.phone_starts[entry] : self.phone_starts[entry + 1]]

@@ -84,10 +84,11 @@ class LanguageModel:
         """The shipped model with these words and pair counts, in place of any earlier ones."""
         return LanguageModel(self.lexicon, self._ngram, words, pairs)
 
-    @property
-    def any_shipped_word(self) -> Row:
-        """Each weighted by its unigram."""
-        return SHIPPED_LAYER, self._ngram.unigram_row
+    def shipped_words_after(self, previous: str) -> list[tuple[Row, float]]:
+        """The rows of the shipped bigram for a history, each with the weight of its route."""
+        history = self._shipped_history(previous)
+        unigrams = SHIPPED_LAYER, self._ngram.unigram_row
+        return [((SHIPPED_LAYER, history), 0.0), (unigrams, float(self._ngram.backoffs[history]))]
 
     @property
     def any_added_word(self) -> Row | None:
@@ -97,6 +98,13 @@ class LanguageModel:
         """Of a lower-case word; empty if it is unknown."""
         added = self._added.get(spelling)
         return added.pronunciations if added else self.lexicon.pronunciations(spelling)
+
+    def homophones(self, spelling: str) -> list[str]:
+        """Those that the shipped n-gram knows, commonest first."""
+        word, unigrams = self.lexicon.find(spelling), self._ngram.unigrams
+        alike = [] if word is None else self.lexicon.homophones(word)
+        known = sorted((-unigrams[other], other) for other in alike if unigrams[other] > -math.inf)
+        return [self.lexicon.spelling(other) for _, other in known]
 
     def probability(self, previous: str, word: str) -> float:
         """Of a lower-case word, or PHRASE_END, after another or PHRASE_START."""
@@ -109,11 +117,13 @@ class LanguageModel:
         counted = self._pairs[previous][word] / self._pair_totals[previous]
         return (1 - share) * mixed + share * counted
 
-    def grammar(self, graph: WordGraph | None = None, with_ngram: bool = True) -> Grammar:
-        """The n-gram, a graph, or both as rivals."""
+    def grammar(
+        self, graph: WordGraph | None = None, with_ngram: bool = True, after: str = PHRASE_START
+    ) -> Grammar:
+        """The n-gram from a given word on, a graph, or both as rivals."""
         layers: tuple[Layer, ...] = self._layers
         runs: tuple[States, ...] = (self._histories,)
-        starts: tuple[int, ...] = (self.lexicon[PHRASE_START],) if with_ngram else ()
+        starts: tuple[int, ...] = (self._shipped_history(after),) if with_ngram else ()
         if graph:
             layer, nodes = graph.compile(self._histories.n_states, self._numbered)
             layers, runs = (*layers, layer), (*runs, nodes)
@@ -128,19 +138,17 @@ class LanguageModel:
         return _MOST_PAIR_SHARE * total / (total + _HALF_TRUST_COUNT)
 
     def _shipped_weight(self, previous: str, word: str) -> float:
-        history, predicted = self.lexicon.find(previous), self.lexicon.find(word)
+        history, predicted = self._shipped_history(previous), self.lexicon.find(word)
         if predicted is None or word == PHRASE_START:
             return -math.inf
-        if history is None:
-            history = self._blank_history
         if word == PHRASE_END:
             return float(self._ngram.final_weights[history])
         return self._ngram.weight(history, predicted, self.lexicon.entries(predicted)[0])
 
-    @property
-    def _blank_history(self) -> int:
+    def _shipped_history(self, previous: str) -> int:
         """Nothing is listed after the end of a phrase, so it can stand in for an unknown word."""
-        return self.lexicon[PHRASE_END]
+        history = self.lexicon.find(previous)
+        return self.lexicon[PHRASE_END] if history is None else history
 
     def _shipped_layer(self) -> Layer:
         lexicon, ngram = self.lexicon, self._ngram
@@ -180,7 +188,7 @@ class LanguageModel:
         """A state for each word, with a route to each row that may follow it."""
         ngram = self._ngram
         as_shipped = np.arange(len(self.lexicon) + len(self._new_numbers))
-        as_shipped[len(self.lexicon) :] = self._blank_history
+        as_shipped[len(self.lexicon) :] = self.lexicon[PHRASE_END]
         pair_rows = np.full(len(as_shipped), _EMPTY_ROW)
         uncounted = np.zeros(len(as_shipped), np.float32)
         for row, previous in enumerate(self._pairs, _FIRST_PAIR_ROW):

@@ -40,6 +40,11 @@ _PIECE = re.compile(
     r"|(?P<letters>[a-z]+(?:'[a-z]+)*)|\S",
     re.ASCII,
 )
+_NOT_DECOMPOSED = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "th", "þ": "th", "ħ": "h"}
+    | {"\N{LATIN SMALL LETTER DOTLESS I}": "i"}
+    | {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{MODIFIER LETTER APOSTROPHE}": "'"}
+)
 _MARKS = "\"'“”‘’«»()[]{}.,;:!?¿¡…—–-*"  # noqa: RUF001
 
 
@@ -54,7 +59,7 @@ def split_marks(token: str) -> tuple[str, str, str]:
 
 def fold(written: str) -> str:
     """In lower case, with plain apostrophes and no accents."""
-    letters = unicodedata.normalize("NFKD", written.casefold().replace("\u2019", "'"))
+    letters = unicodedata.normalize("NFKD", written).casefold().translate(_NOT_DECOMPOSED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

@@ -53,16 +53,19 @@ def read_token(text: str, language: LanguageModel) -> Token:
     return Token(leading, written, trailing, sayable, False)
 
 
+def token_label(token: Token, form: list[SpokenWord], origin: Origin) -> Label:
+    spoken = " ".join(word.spelling for word in form)
+    return Label(token.written, spoken, origin, token.leading_marks, token.trailing_marks)
+
+
 def add_token(
     graph: WordGraph, source: int, target: int, token: Token, origin: Origin, weight: float = 0.0
 ) -> None:
     """The first word of each form carries the written text; any further ones have none."""
     for form in token.forms:
         nodes = [source, *(graph.add_node() for _ in form[1:]), target]
-        first = form[0]
-        spoken = " ".join(word.spelling for word in form)
-        label = Label(token.written, spoken, origin, token.leading_marks, token.trailing_marks)
-        graph.add_word(source, nodes[1], label, first.pronunciations, weight)
+        label = token_label(token, form, origin)
+        graph.add_word(source, nodes[1], label, form[0].pronunciations, weight)
         for index, word in enumerate(form[1:], 1):
             rest = Label("", word.spelling, origin)
             graph.add_word(nodes[index], nodes[index + 1], rest, word.pronunciations)

@@ -31,6 +31,11 @@ class WordGraph:
         for _ in range(n_nodes):
             self.add_node()
 
+    @property
+    def n_words(self) -> int:
+        """Words are numbered in the order that they were added."""
+        return len(self._words)
+
     def add_node(self) -> int:
         node = len(self._routes)
         self._routes.append([(GRAPH_LAYER, node, OWN_TARGET, 0.0)])

@@ -12,12 +12,8 @@ from dictate.language.text_graph import Token, add_token
 from dictate.language.word_graph import WordGraph
 from dictate.search.path import Path
 from dictate.search.search import Search
-from dictate.search.settings import SearchSettings
+from dictate.search.settings import SearchSettings, widening
 from dictate.transcript import Origin
-
-# Few paths fit a given text, so wide beams cost little. The second is for a text that fits badly.
-_BEAMS_NATS = (40.0, 400.0)
-_MAX_ACTIVE = 300
 
 
 def force_align(
@@ -33,9 +29,8 @@ def force_align(
         add_token(graph, index, index + 1, token, Origin.GIVEN)
     graph.allow_end(len(tokens))
     grammar = language.grammar(graph, with_ngram=False)
-    traced = replace(settings, max_active=_MAX_ACTIVE, word_bonus=0.0, trace_states=True)
-    for beam in _BEAMS_NATS:
-        search.begin(grammar, replace(traced, beam_nats=beam, word_beam_nats=beam))
+    for traced in widening(replace(settings, word_bonus=0.0, trace_states=True)):
+        search.begin(grammar, traced)
         for block in scores():
             search.advance(block)
         if (path := search.best_path(ended=True)).complete:

@@ -1,6 +1,11 @@
 """The knobs of the search. Each acoustic model brings the values that suit its scores."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+# Few paths fit a word graph, so a wide beam costs little.
+_GRAPH_BEAM_NATS = 30.0
+_GRAPH_MAX_ACTIVE = 600
 
 
 @dataclass(frozen=True)
@@ -17,3 +22,10 @@ class SearchSettings:
     lattice_beam_nats: float
     posterior_scale: float
     trace_states: bool = False
+
+
+def widening(settings: SearchSettings) -> Iterator[SearchSettings]:
+    """Settings to try in turn until a path gets through a word graph, whose words may fit badly."""
+    for factor in (1, 30):
+        beam = factor * _GRAPH_BEAM_NATS
+        yield replace(settings, beam_nats=beam, word_beam_nats=beam, max_active=_GRAPH_MAX_ACTIVE)

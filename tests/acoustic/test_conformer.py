@@ -15,6 +15,8 @@ from dictate.cancellation import Cancellation
 from dictate.errors import Cancelled
 from dictate.native import lib
 
+pytestmark = pytest.mark.native
+
 NORMS = ("feed_forward1", "self_att", "conv", "feed_forward2", "out")
 ONE_LAYER = range(1)
 needs_kernel = pytest.mark.skipif(not supported_kernels(), reason="this CPU lacks AVX2")

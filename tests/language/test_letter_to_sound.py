@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from dictate.language.letter_to_sound import WEIGHTS, LetterToSound
 
+pytestmark = pytest.mark.native
+
 VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
 CONSONANTS = "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH"
 ARPABET = {*VOWELS.split(), *CONSONANTS.split()}

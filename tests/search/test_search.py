@@ -93,7 +93,8 @@ def test_a_word_graph_is_searched_alone_or_beside_the_ngram(seed, with_ngram):
         own_arcs[source] += toy.toy_arcs(label.written, pronunciations, weight, target)
     graph.allow_end(3, -0.5)
     graph.add_shortcut(1, 2, -0.25)
-    graph.add_any_word(0, 1, language.any_shipped_word, 1.0)
+    unigrams, _ = language.shipped_words_after("w0")[-1]
+    graph.add_any_word(0, 1, unigrams, 1.0)
     arcs = dict(own_arcs)
     arcs[1] = own_arcs[1] + [replace(arc, weight=arc.weight - 0.25) for arc in own_arcs[2]]
     grammar = language.grammar(graph, with_ngram)

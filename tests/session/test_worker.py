@@ -12,7 +12,7 @@ SPEAKING, PAUSED, ENDED, CUT = Stage
 
 def snapshot(stage, text, number=0):
     samples = np.concatenate([sound(word) for word in text.split()])
-    return Phrase(number, stage, 0, len(samples), samples)
+    return Phrase(0, samples, number, stage, len(samples))
 
 
 class Rig:

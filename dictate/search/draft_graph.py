@@ -1,0 +1,156 @@
+"""A model's draft as a word graph, in which other words may take the place of its own.
+
+Node i stands before draft word i. A rival word leads to a detour node, from which more rivals
+may follow before the path rejoins the draft. Each draft word that it misses costs the odds that
+the draft was wrong there.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dictate.acoustic.draft import DraftWord
+from dictate.language.grammar import GRAPH_LAYER, Label
+from dictate.language.lexicon import PHRASE_START
+from dictate.language.model import LanguageModel
+from dictate.language.text_graph import Token, add_token, read_token, token_label
+from dictate.language.word_graph import WordGraph
+from dictate.search.path import Span
+from dictate.transcript import Origin, Word
+
+_BIGRAM_SCALE = 0.6  # The draft has already been through a language model of its own.
+_UNKNOWN_WORD_NATS = -14.0
+_CONFIDENCE_SCALE = 2.0
+_LEAST_DOUBT = 0.02
+_DOUBTFUL = 0.9  # The lexicon competes only with words that the model is less sure of than this.
+_SHIPPED_RIVAL_NATS = -8.0
+_ADDED_RIVAL_NATS = 4.0  # On top of the word's share of the language model.
+_MOST_REPLACED = 3  # Draft words that one rival can stand for.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A word that the search chose."""
+
+    searched: Span
+    label: Label
+    draft_confidence: float  # For a rival, the chance that the word it replaced was wrong.
+
+
+class DraftGraph:
+    def __init__(self, draft: Sequence[DraftWord], language: LanguageModel) -> None:
+        self._language = language
+        self.words, self.tokens = _sayable(draft, language)
+        self.graph = WordGraph(len(self.words) + 1)
+        self.graph.allow_end(len(self.words))
+        self._positions: list[int] = []  # In the draft, of each word of the graph.
+        self._detours: dict[int, int] = {}
+
+        previous = PHRASE_START
+        for index, (word, token) in enumerate(zip(self.words, self.tokens, strict=True)):
+            spelling = token.forms[0][0].spelling
+            probability = language.probability(previous, spelling)
+            weight = _BIGRAM_SCALE * (math.log(probability) if probability else _UNKNOWN_WORD_NATS)
+            weight += _CONFIDENCE_SCALE * math.log(max(word.confidence, _LEAST_DOUBT))
+            add_token(self.graph, index, index + 1, token, Origin.DRAFT, weight)
+            self._positions += [index] * (self.graph.n_words - len(self._positions))
+            self._add_rivals(index, previous)
+            previous = token.forms[0][-1].spelling
+
+    def read(self, spans: Sequence[Span]) -> list[Choice]:
+        """The words of a path. Rivals take on the case and marks of the words that they replace."""
+        choices: list[Choice] = []
+        rivals: list[Span] = []
+        passed = 0
+        for span in spans:
+            if span.layer != GRAPH_LAYER:
+                rivals.append(span)
+                continue
+            position = self._positions[span.word]
+            choices += self._in_place_of(rivals, range(passed, position))
+            choices.append(Choice(span, span.label, self.words[position].confidence))
+            rivals, passed = [], position + 1
+        return choices + self._in_place_of(rivals, range(passed, len(self.words)))
+
+    def unaligned_words(self, start_s: float) -> list[Word]:
+        """The draft as it stands, for speech too fast for the HMMs or too unlike its words."""
+        return [
+            Word(
+                start_s=start_s + word.start_s,
+                end_s=start_s + word.end_s,
+                confidence=word.confidence / 2,
+                **vars(token_label(token, token.forms[0], Origin.DRAFT)),
+            )
+            for word, token in zip(self.words, self.tokens, strict=True)
+        ]
+
+    def _drop_weight(self, index: int) -> float:
+        return _CONFIDENCE_SCALE * math.log(max(1 - self.words[index].confidence, _LEAST_DOUBT))
+
+    def _add_rivals(self, index: int, previous: str) -> None:
+        language, dropped = self._language, self._drop_weight(index)
+        if added := language.any_added_word:
+            self.graph.add_any_word(index, self._detour(index), added, dropped + _ADDED_RIVAL_NATS)
+        # Digits and names that the lexicon lacks would only be replaced by something worse.
+        if self.words[index].confidence < _DOUBTFUL and self.tokens[index].in_lexicon:
+            for row, weight in language.shipped_words_after(previous):
+                weight += dropped + _SHIPPED_RIVAL_NATS
+                self.graph.add_any_word(index, self._detour(index), row, weight)
+
+    def _detour(self, index: int) -> int:
+        """The node after a rival for word `index`."""
+        if index in self._detours:
+            return self._detours[index]
+        node = self._detours[index] = self.graph.add_node()
+        weight, added = 0.0, self._language.any_added_word
+        for rejoined in range(index + 1, index + 1 + _MOST_REPLACED):
+            if rejoined == len(self.words):
+                self.graph.allow_end(node, weight)
+                break
+            self.graph.add_shortcut(node, rejoined, weight)
+            weight += self._drop_weight(rejoined)
+        if added:
+            self.graph.add_any_word(node, node, added, _ADDED_RIVAL_NATS)
+        return node
+
+    def _in_place_of(self, rivals: list[Span], replaced: range) -> list[Choice]:
+        if not rivals:
+            return []
+        first, last = self.tokens[replaced[0]], self.tokens[replaced[-1]]
+        labels = [span.label for span in rivals]
+        written = labels[0].written
+        if labels[0].origin is Origin.LEXICON and (
+            _is_i(written) or self._has_capital(replaced[0])
+        ):
+            written = written[0].upper() + written[1:]
+        labels[0] = replace(labels[0], written=written, leading_marks=first.leading_marks)
+        labels[-1] = replace(labels[-1], trailing_marks=last.trailing_marks)
+        doubt = 1 - self.words[replaced[0]].confidence
+        return [Choice(span, label, doubt) for span, label in zip(rivals, labels, strict=True)]
+
+    def _has_capital(self, index: int) -> bool:
+        """One that another word in its place should have too."""
+        if index and _is_i(self.tokens[index].written):
+            return any(mark in self.tokens[index - 1].trailing_marks for mark in ".?!")
+        return self.tokens[index].written[0].isupper()
+
+
+def _is_i(written: str) -> bool:
+    return written.lower().partition("'")[0] == "i"
+
+
+def _sayable(
+    draft: Sequence[DraftWord], language: LanguageModel
+) -> tuple[list[DraftWord], list[Token]]:
+    """Text with no sound, such as a dash between spaces, becomes a mark on the word before."""
+    words: list[DraftWord] = []
+    tokens: list[Token] = []
+    for word in draft:
+        token = read_token(word.text, language)
+        if token.forms:
+            words.append(word)
+            tokens.append(token)
+        elif tokens:
+            marks = f"{tokens[-1].trailing_marks} {word.text}"
+            tokens[-1] = tokens[-1]._replace(trailing_marks=marks)
+    return words, tokens
