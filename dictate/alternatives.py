@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
+from pathlib import Path
 
 from dictate import seams
 from dictate.acoustic.model import Evidence
 from dictate.audio import SAMPLE_RATE
+from dictate.audio.files import read_audio
+from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
-from dictate.decoder import Decoder, Window
+from dictate.decoder import Decoder
 from dictate.errors import DictateError
 from dictate.language.lexicon import PHRASE_START
 from dictate.language.spoken_forms import fold, split_marks
@@ -20,20 +23,15 @@ _BEAM_WIDENING = 1.6  # The span is short, and what the first pass pruned is wha
 
 
 def find_alternatives(
-    decoder: Decoder, audio: Window, words: Sequence[Word], count: int
+    decoder: Decoder, audio: Path | Excerpt, words: Sequence[Word], count: int
 ) -> list[str]:
     """The draft would prune every rival, so the span is searched again without it. Its best paths
     take turns with the draft's runners-up and with homophones."""
-    if not words or words[0].start_s < audio.start_s or words[-1].start_s >= audio.end_s:
-        raise DictateError("Alternatives need some words, and the audio that they came from.")
-    start_s, end_s = words[0].start_s, words[-1].end_s
-    if end_s - start_s > LONGEST_S:
-        raise DictateError(f"Alternatives are for at most {LONGEST_S} seconds; choose fewer words.")
-    first = max(0, round((start_s - _CONTEXT_S - audio.start_s) * SAMPLE_RATE))
-    last = round((end_s + _CONTEXT_S - audio.start_s) * SAMPLE_RATE)
-    evidence = decoder.model.hear(audio.samples[first:last], audio.earlier, Cancellation())
-    offset_s = audio.start_s + first / SAMPLE_RATE
-    start_s, end_s = start_s - offset_s, end_s - offset_s
+    if not words or words[-1].end_s - words[0].start_s > LONGEST_S:
+        raise DictateError(f"Alternatives are for one word or more, within {LONGEST_S} seconds.")
+    heard = _excerpt(audio, words[0].start_s - _CONTEXT_S, words[-1].end_s + _CONTEXT_S)
+    evidence = decoder.model.hear(heard.samples, heard.samples[:0], Cancellation())
+    start_s, end_s = max(0, words[0].start_s - heard.start_s), words[-1].end_s - heard.start_s
 
     written = [word.written for word in words]
     homophones = [decoder.language.homophones(word.spoken) for word in words]
@@ -47,6 +45,14 @@ def find_alternatives(
         if text:
             distinct.setdefault(fold(text), text)
     return [text for text in distinct.values() if text][:count]
+
+
+def _excerpt(audio: Path | Excerpt, start_s: float, end_s: float) -> Excerpt:
+    offset = audio.start_sample if isinstance(audio, Excerpt) else 0
+    first, last = (max(0, round(time_s * SAMPLE_RATE) - offset) for time_s in (start_s, end_s))
+    if isinstance(audio, Excerpt):
+        return Excerpt(offset + first, audio.samples[first:last])
+    return Excerpt(first, read_audio(audio, first, last))
 
 
 def _searched_again(
@@ -63,7 +69,7 @@ def _searched_again(
 
 
 def _runners_up(evidence: Evidence, start_s: float, end_s: float) -> list[str]:
-    drafted = [w for w in evidence.draft or () if start_s <= (w.start_s + w.end_s) / 2 < end_s]
+    drafted = seams.between(evidence.draft or (), start_s, end_s)
     written = [split_marks(word.text)[1] for word in drafted]
     rivals = [[split_marks(text)[1] for text in word.runners_up] for word in drafted]
     return [" ".join(written), *_one_changed(written, rivals)]

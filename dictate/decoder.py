@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class Decoder:
         self, evidence: Evidence, start_s: float, cancellation: Cancellation
     ) -> list[Word]:
         language = self.language
-        draft = DraftGraph(evidence.draft or (), language)
+        draft = DraftGraph(evidence.draft or (), language, self.model.frame_s)
         if not draft.words:
             return []
         grammar = language.grammar(draft.graph, with_ngram=False)
@@ -75,7 +75,7 @@ class Decoder:
         for choice in draft.read(path.words):
             posterior = lattice.confidence(choice.searched)
             sure = confidence.of_drafted_word(choice.draft_confidence, posterior)
-            words.append(self.word(replace(choice.searched, label=choice.label), start_s, sure))
+            words.append(self.word(choice.finished, start_s, sure))
         return words
 
     def run(

@@ -9,11 +9,11 @@ from threadpoolctl import threadpool_limits
 from dictate.acoustic import catalog
 from dictate.aligner import align_file
 from dictate.alternatives import find_alternatives
-from dictate.arrays import Floats
+from dictate.audio.phrase import Excerpt
 from dictate.batch import FileResult, recognize_files
 from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
-from dictate.decoder import Decoder, Window
+from dictate.decoder import Decoder
 from dictate.language.model import LanguageModel, UserWord
 from dictate.paths import EN_US
 from dictate.streaming import PhraseStream
@@ -63,11 +63,11 @@ class Recognizer:
         return align_file(self._decoder, Path(path), text)
 
     def alternatives(
-        self, samples: Floats, words: Sequence[Word], count: int = 5, start_sample: int = 0
+        self, audio: PathName | Excerpt, words: Sequence[Word], count: int = 5
     ) -> list[str]:
-        """Other texts for consecutive words of a transcript, best first. `samples` is the audio
-        that they came from, or the part of it from `start_sample` on."""
-        return find_alternatives(self._decoder, Window(start_sample, samples), words, count)
+        """Other texts, best first, for consecutive words from a file or from a live phrase."""
+        source = audio if isinstance(audio, Excerpt) else Path(audio)
+        return find_alternatives(self._decoder, source, words, count)
 
     def set_vocabulary(
         self, words: Sequence[UserWord], pairs: Mapping[tuple[str, str], float] | None = None

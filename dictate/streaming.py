@@ -16,7 +16,7 @@ from dictate.transcript import Transcript, Word
 
 # Once a window is this long, its older words are settled and the next one starts later. That
 # bounds the wait for the final text, however long the phrase.
-_LIVE_WINDOW_S = 7.0
+_LIVE_WINDOW_S = 6.5
 
 
 class PhraseStream:
@@ -52,7 +52,7 @@ class PhraseStream:
 
         is_heard = phrase.stage is Stage.ENDED and phrase.speech_end_sample == self._paused_at
         if not is_heard and self._seam_s < phrase.end_s:
-            self._heard = self._decoder.words(window, cancellation or Cancellation())
+            self._heard = self._hear(window, phrase, cancellation or Cancellation())
             self._paused_at = phrase.speech_end_sample if phrase.stage is Stage.PAUSED else None
         if phrase.stage is Stage.ENDED:
             self._settle(phrase.end_s, self._decoder.model.context_s)
@@ -76,6 +76,15 @@ class PhraseStream:
         skipped = max(0, round(self._window_start_s * SAMPLE_RATE) - lead_start)
         samples = np.concatenate((self._lead, phrase.samples))[skipped:]
         return Window(lead_start + skipped, samples, self._earlier)
+
+    def _hear(self, window: Window, phrase: Phrase, cancellation: Cancellation) -> list[Word]:
+        """A model may pass over a short phrase that follows a lead, and yet hear it alone."""
+        words = self._decoder.words(window, cancellation)
+        is_unheard = not seams.between(words, self._seam_s, math.inf)
+        if is_unheard and phrase.stage is not Stage.SPEAKING and window.start_s < phrase.start_s:
+            alone = Window(phrase.start_sample, phrase.samples, self._earlier)
+            return self._decoder.words(alone, cancellation)
+        return words
 
     def _settle(self, seam_s: float, lead_s: float) -> None:
         if seam_s > self._seam_s:

@@ -1,7 +1,13 @@
 """Parakeet's encoder, our triphone head on it, and its transducer for a draft."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 
+import numpy as np
+
+from dictate import seams
+from dictate.acoustic.draft import DraftWord
 from dictate.acoustic.head import TriphoneHead
 from dictate.acoustic.model import Evidence
 from dictate.acoustic.parakeet.model import Parakeet
@@ -12,20 +18,24 @@ from dictate.features.filterbank import FRAME_S
 from dictate.paths import EN_US
 from dictate.search.settings import SearchSettings
 
+_LEAST_SKIPPED_S = 0.6  # Less may be a cough, an "um" or the drawn-out end of a word.
+_LEAST_WORD_S = 0.15
+_LEAST_CONFIDENCE = 0.5  # Below this, the transducer was right to pass over a mumble.
+
 
 class AccurateModel:
     name = "accurate"
     frame_s = FRAME_S
     context_s = 2.0
     settings = SearchSettings(
-        acoustic_scale=0.15,
-        word_bonus=0.0,
+        acoustic_scale=0.11,
+        word_bonus=-1.5,
         silence_weight=-1.0,
         noise_weight=-6.0,
-        beam_nats=14.0,
-        word_beam_nats=10.0,
+        beam_nats=16.0,
+        word_beam_nats=13.0,
         max_active=4000,
-        lattice_beam_nats=7.0,
+        lattice_beam_nats=9.0,
         posterior_scale=1.0,
     )
 
@@ -33,12 +43,36 @@ class AccurateModel:
         self.topology = Topology(**map_arrays(EN_US / "topology"))
         self._parakeet = Parakeet(folder)
         self._head = TriphoneHead.load()
+        self._filler_senones = np.unique(self.topology.senones[:, self.topology.fillers])
 
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:
-        encoding = self._parakeet.encode(samples, cancellation)
-        draft = self._parakeet.draft(encoding, cancellation)
+        """The transducer may pass over a sentence, or a whole window. The head does not, so it
+        shows which gaps in the draft to fill from a second one, made without the gate layer."""
+        parakeet = self._parakeet
+        encoding = parakeet.encode(samples, cancellation)
+        draft = list(parakeet.draft(encoding, cancellation))
         embedded = self._head.embed(encoding.taps, encoding.mels)
-        return Evidence(embedded, self._head.scores, draft)
+        if gaps := list(self._skipped_speech(embedded, draft)):
+            second = parakeet.draft(parakeet.ungated(encoding, cancellation), cancellation)
+            for start_s, end_s in gaps:
+                found = seams.between(second, start_s, end_s)
+                if found and fmean(word.confidence for word in found) >= _LEAST_CONFIDENCE:
+                    draft += found
+            draft.sort(key=lambda word: word.start_s)
+        return Evidence(embedded, self._head.scores, tuple(draft))
 
     def follow(self, earlier: Floats) -> None:
         return None
+
+    def _skipped_speech(
+        self, embedded: Floats, draft: Sequence[DraftWord]
+    ) -> Iterator[tuple[float, float]]:
+        starts_s = [0.0, *(word.end_s for word in draft)]
+        ends_s = [*(word.start_s for word in draft), len(embedded) * FRAME_S]
+        least_s = _LEAST_SKIPPED_S if draft else _LEAST_WORD_S
+        for start_s, end_s in zip(starts_s, ends_s, strict=True):
+            if end_s - start_s >= least_s:
+                sampled = embedded[round(start_s / FRAME_S) : round(end_s / FRAME_S) : 4]
+                spoken = ~np.isin(self._head.likeliest_senones(sampled), self._filler_senones)
+                if spoken.mean() * (end_s - start_s) >= least_s:
+                    yield start_s, end_s

@@ -12,7 +12,7 @@ from dictate.paths import RESOURCES
 
 SHIPPED_HEAD = RESOURCES / "triphone-head.npz"
 _BLOCK_FRAMES = 128  # Enough for the matrix product to run at full speed.
-_PRIOR_SCALE = 1.0
+_PRIOR_SCALE = 0.8
 
 
 class TriphoneHead:
@@ -41,3 +41,8 @@ class TriphoneHead:
         """Blocks of log-likelihoods [frame][senone], less a constant for each frame."""
         for first in range(0, len(embedded), _BLOCK_FRAMES):
             yield affine(self._weights, "output", embedded[first : first + _BLOCK_FRAMES])
+
+    def likeliest_senones(self, embedded: Floats) -> Array:
+        """For each frame, by posterior."""
+        logits = affine(self._weights, "output", embedded)
+        return (logits + _PRIOR_SCALE * self._weights["log_priors"]).argmax(axis=1)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -148,7 +149,15 @@ def _decode(decoder: _Decoder) -> Iterator[Floats]:
         yield block
 
 
-def read_audio(path: str | os.PathLike[str]) -> Floats:
-    """A whole recording. For a long one, use AudioFile."""
+def read_audio(
+    path: str | os.PathLike[str], start_sample: int = 0, end_sample: int = sys.maxsize
+) -> Floats:
+    """A recording or a part of it, all in memory. To go through a long one, use AudioFile."""
+    kept, position = [np.zeros(0, np.float32)], 0
     with AudioFile(path) as file:
-        return np.concatenate([np.zeros(0, np.float32), *file.blocks()])
+        for block in file.blocks():
+            kept.append(block[max(0, start_sample - position) : end_sample - position].copy())
+            position += len(block)
+            if position >= end_sample:
+                break
+    return np.concatenate(kept)

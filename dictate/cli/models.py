@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dictate import consent
 from dictate.acoustic import store
-from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
+from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS, require_default
 from dictate.cli.terminal import ProgressBar, agrees, can_ask, say
 from dictate.errors import DictateError
 from dictate.units import size_text
@@ -32,7 +32,7 @@ def choose_model(requested: str | None) -> str:
         return requested or DEFAULT
     if requested:
         if not _fetch_if_agreed():
-            raise DictateError(f"The {DEFAULT} model is not installed; run: dictate models install")
+            require_default()
         return DEFAULT
     try:
         if not consent.download_was_declined() and _fetch_if_agreed():

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dictate.acoustic.draft import DraftWord
-from dictate.language.grammar import GRAPH_LAYER, Label
+from dictate.language.grammar import GRAPH_LAYER
 from dictate.language.lexicon import PHRASE_START
 from dictate.language.model import LanguageModel
 from dictate.language.text_graph import Token, add_token, read_token, token_label
@@ -22,9 +22,10 @@ _BIGRAM_SCALE = 0.6  # The draft has already been through a language model of it
 _UNKNOWN_WORD_NATS = -14.0
 _CONFIDENCE_SCALE = 2.0
 _LEAST_DOUBT = 0.02
-_DOUBTFUL = 0.9  # The lexicon competes only with words that the model is less sure of than this.
-_SHIPPED_RIVAL_NATS = -8.0
+_DOUBTFUL = 0.7  # The lexicon competes only with words that the model is less sure of than this.
+_SHIPPED_RIVAL_NATS = -13.0
 _ADDED_RIVAL_NATS = 4.0  # On top of the word's share of the language model.
+_MOST_DRIFT_S = 0.8  # How far the search may move a word's edge beyond where the draft has it.
 _MOST_REPLACED = 3  # Draft words that one rival can stand for.
 
 
@@ -33,13 +34,13 @@ class Choice:
     """A word that the search chose."""
 
     searched: Span
-    label: Label
+    finished: Span  # With the label and times to give out.
     draft_confidence: float  # For a rival, the chance that the word it replaced was wrong.
 
 
 class DraftGraph:
-    def __init__(self, draft: Sequence[DraftWord], language: LanguageModel) -> None:
-        self._language = language
+    def __init__(self, draft: Sequence[DraftWord], language: LanguageModel, frame_s: float) -> None:
+        self._language, self._frame_s = language, frame_s
         self.words, self.tokens = _sayable(draft, language)
         self.graph = WordGraph(len(self.words) + 1)
         self.graph.allow_end(len(self.words))
@@ -68,7 +69,7 @@ class DraftGraph:
                 continue
             position = self._positions[span.word]
             choices += self._in_place_of(rivals, range(passed, position))
-            choices.append(Choice(span, span.label, self.words[position].confidence))
+            choices.append(self._kept(span, self.words[position]))
             rivals, passed = [], position + 1
         return choices + self._in_place_of(rivals, range(passed, len(self.words)))
 
@@ -84,6 +85,14 @@ class DraftGraph:
             for word, token in zip(self.words, self.tokens, strict=True)
         ]
 
+    def _kept(self, span: Span, word: DraftWord) -> Choice:
+        """Holds back a word that the search stretched over speech that the draft lacks."""
+        earliest = round((word.start_s - _MOST_DRIFT_S) / self._frame_s)
+        latest = round((word.end_s + _MOST_DRIFT_S) / self._frame_s)
+        start = min(max(span.start_frame, earliest), latest - 1)
+        end = max(min(span.end_frame, latest), start + 1)
+        return Choice(span, replace(span, start_frame=start, end_frame=end), word.confidence)
+
     def _drop_weight(self, index: int) -> float:
         return _CONFIDENCE_SCALE * math.log(max(1 - self.words[index].confidence, _LEAST_DOUBT))
 
@@ -91,10 +100,13 @@ class DraftGraph:
         language, dropped = self._language, self._drop_weight(index)
         if added := language.any_added_word:
             self.graph.add_any_word(index, self._detour(index), added, dropped + _ADDED_RIVAL_NATS)
-        # Digits and names that the lexicon lacks would only be replaced by something worse.
-        if self.words[index].confidence < _DOUBTFUL and self.tokens[index].in_lexicon:
+        # Digits and names that the lexicon lacks would only be replaced by something worse. But
+        # a word on its own leaves the transducer unsure even of the language.
+        token, is_alone = self.tokens[index], len(self.words) == 1
+        is_open = token.in_lexicon or (is_alone and token.written.isalpha())
+        if is_open and self.words[index].confidence < _DOUBTFUL:
             for row, weight in language.shipped_words_after(previous):
-                weight += dropped + _SHIPPED_RIVAL_NATS
+                weight += dropped + (0 if is_alone else _SHIPPED_RIVAL_NATS)
                 self.graph.add_any_word(index, self._detour(index), row, weight)
 
     def _detour(self, index: int) -> int:
@@ -126,7 +138,10 @@ class DraftGraph:
         labels[0] = replace(labels[0], written=written, leading_marks=first.leading_marks)
         labels[-1] = replace(labels[-1], trailing_marks=last.trailing_marks)
         doubt = 1 - self.words[replaced[0]].confidence
-        return [Choice(span, label, doubt) for span, label in zip(rivals, labels, strict=True)]
+        return [
+            Choice(span, replace(span, label=label), doubt)
+            for span, label in zip(rivals, labels, strict=True)
+        ]
 
     def _has_capital(self, index: int) -> bool:
         """One that another word in its place should have too."""

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from dictate.recognizer import PhraseStream, Recognizer
 
 # After a partial result the next one waits for this share of the time that it took.
-REST_SHARE = 0.25
+REST_SHARE = 0.15
 
 
 @dataclass

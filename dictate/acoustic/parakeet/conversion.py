@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dictate.acoustic.parakeet.checkpoint import Checkpoint
-from dictate.acoustic.parakeet.dimensions import LAYERS, TAP_LAYERS
+from dictate.acoustic.parakeet.dimensions import STAGES, stage_name
 from dictate.acoustic.parakeet.encoder_graphs import conformer_graph, subsampling_graph
 from dictate.acoustic.parakeet.graph import Graph
 from dictate.acoustic.parakeet.transducer_graphs import (
@@ -26,14 +26,15 @@ def convert(original: Path, pack: Path, on_layers: Callable[[int], None]) -> Non
     vocabulary = json.loads((original / "tokenizer.json").read_bytes())["model"]["vocab"]
     tokens = {text: token_id for text, token_id in vocabulary.items() if is_latin_text(text)}
     token_ids = list(tokens.values())
-    lower, upper = range(TAP_LAYERS[-1]), range(TAP_LAYERS[-1], LAYERS)
 
     with (pack / WEIGHTS_FILE).open("wb") as stream:
         weights = WeightWriter(stream)
         graphs = {
             "subsampling": subsampling_graph(Graph(weights), checkpoint),
-            "lower": conformer_graph(Graph(weights), checkpoint, lower, on_layers),
-            "upper": conformer_graph(Graph(weights), checkpoint, upper, on_layers),
+            **{
+                stage_name(s): conformer_graph(Graph(weights), checkpoint, s, on_layers)
+                for s in STAGES
+            },
             "projector": projector_graph(Graph(weights), checkpoint),
             "predictor": predictor_graph(Graph(weights), checkpoint),
             "joint": joint_graph(Graph(weights), checkpoint, token_ids),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dictate.acoustic.parakeet.dimensions import SUBSAMPLING
+from dictate.acoustic.parakeet.dimensions import STAGES, SUBSAMPLING, stage_name
 from dictate.acoustic.runtime import Network
 from dictate.arrays import Floats
 from dictate.cancellation import Cancellation
@@ -31,12 +31,8 @@ class OnnxConformer:
     """The conformer layers, for any CPU."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        self._lower = Network(folder / "lower.onnx", threads)
-        self._upper = Network(folder / "upper.onnx", threads)
+        self._stages = {s: Network(folder / f"{stage_name(s)}.onnx", threads) for s in STAGES}
 
-    def lower(self, frames: Floats, cancellation: Cancellation | None) -> list[Floats]:
-        """The outputs of TAP_LAYERS."""
-        return self._lower.run({"frames": frames}, cancellation)
-
-    def upper(self, last_tap: Floats, cancellation: Cancellation | None) -> Floats:
-        return self._upper.run({"frames": last_tap}, cancellation)[0]
+    def run(self, frames: Floats, layers: range, cancellation: Cancellation | None) -> Floats:
+        """`layers` is one of STAGES."""
+        return self._stages[layers].run({"frames": frames}, cancellation)[0]

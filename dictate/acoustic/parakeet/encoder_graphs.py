@@ -12,7 +12,6 @@ from dictate.acoustic.parakeet.dimensions import (
     HEADS,
     MAX_FRAMES,
     MEL_BANDS,
-    TAP_LAYERS,
     WIDTH,
 )
 from dictate.acoustic.parakeet.graph import Graph
@@ -49,15 +48,13 @@ def subsampling_graph(graph: Graph, checkpoint: Checkpoint) -> bytes:
 def conformer_graph(
     graph: Graph, checkpoint: Checkpoint, layers: range, on_layers: Callable[[int], None]
 ) -> bytes:
-    """frames [frame][WIDTH] -> the outputs of the tapped layers in `layers`, and of the last."""
+    """frames [frame][WIDTH] -> the output of the last of `layers`."""
     positions = _RelativePositions(graph, "frames")
-    frames, outputs = "frames", []
+    frames = "frames"
     for index in layers:
         frames = _ConformerLayer(graph, checkpoint, index, positions).apply(frames)
-        if index + 1 in TAP_LAYERS or index == layers[-1]:
-            outputs.append(frames)
         on_layers(index + 1)
-    return graph.serialise({"frames": ("n_frames", WIDTH)}, outputs)
+    return graph.serialise({"frames": ("n_frames", WIDTH)}, [frames])
 
 
 class _RelativePositions:

@@ -1,13 +1,13 @@
 """Parakeet, loaded from a model pack."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from dictate.acoustic.draft import DraftWord
 from dictate.acoustic.parakeet import pack
-from dictate.acoustic.parakeet.dimensions import MAX_WINDOW_S, TAP_LAYERS
+from dictate.acoustic.parakeet.dimensions import MAX_WINDOW_S, STAGES, TAP_LAYERS
 from dictate.acoustic.parakeet.encoder import OnnxConformer, Subsampler
 from dictate.acoustic.parakeet.mels import normalised_mels
 from dictate.acoustic.parakeet.native_conformer import NativeConformer, supported_kernels
@@ -19,6 +19,8 @@ from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
 
 __all__ = ["MAX_WINDOW_S", "TAP_LAYERS", "Encoding", "Parakeet", "Taps"]
+
+*_TAPPED, _MIDDLE, _GATE, _TOP = STAGES
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Taps:
 @dataclass(frozen=True)
 class Encoding(Taps):
     output: Floats  # [80 ms frame][WIDTH], from the last layer.
+    below_gate: Floats  # The same, from the layer before GATE_LAYER.
 
 
 class Parakeet:
@@ -50,12 +53,24 @@ class Parakeet:
             raise ValueError(f"a window may last {MAX_WINDOW_S} s at most")
         mels = normalised_mels(samples)
         frames = self._subsampler.frames(mels, cancellation)
-        return Taps(mels, np.stack(self._conformer.lower(frames, cancellation), axis=1))
+        taps = []
+        for stage in _TAPPED:
+            frames = self._conformer.run(frames, stage, cancellation)
+            taps.append(frames)
+        return Taps(mels, np.stack(taps, axis=1))
 
     def encode(self, samples: Floats, cancellation: Cancellation | None = None) -> Encoding:
         lower = self.encode_taps(samples, cancellation)
-        output = self._conformer.upper(lower.taps[:, -1], cancellation)
-        return Encoding(lower.mels, lower.taps, output)
+        run = self._conformer.run
+        below_gate = run(lower.taps[:, -1], _MIDDLE, cancellation)
+        output = run(run(below_gate, _GATE, cancellation), _TOP, cancellation)
+        return Encoding(lower.mels, lower.taps, output, below_gate)
+
+    def ungated(self, encoding: Encoding, cancellation: Cancellation | None = None) -> Encoding:
+        """The window encoded without GATE_LAYER, for a fifth of the work of encoding it."""
+        return replace(
+            encoding, output=self._conformer.run(encoding.below_gate, _TOP, cancellation)
+        )
 
     def draft(
         self, encoding: Encoding, cancellation: Cancellation | None = None

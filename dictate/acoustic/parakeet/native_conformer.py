@@ -4,14 +4,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from dictate.acoustic.parakeet.dimensions import LAYERS, TAP_LAYERS
+from dictate.acoustic.parakeet.dimensions import LAYERS
 from dictate.acoustic.parakeet.native_layer import NativeLayer
 from dictate.acoustic.parakeet.weights import Weights
 from dictate.arrays import Floats
@@ -45,17 +44,6 @@ class NativeConformer:
         self._helpers = ThreadPoolExecutor(max(threads - 1, 1), "conformer")
         self._passes: set[_Pass] = set()
         self._lock = Lock()
-
-    def lower(self, frames: Floats, cancellation: Cancellation | None) -> list[Floats]:
-        """The outputs of TAP_LAYERS."""
-        taps = []
-        for first, end in pairwise((0, *TAP_LAYERS)):
-            frames = self.run(frames, range(first, end), cancellation)
-            taps.append(frames)
-        return taps
-
-    def upper(self, last_tap: Floats, cancellation: Cancellation | None) -> Floats:
-        return self.run(last_tap, range(TAP_LAYERS[-1], LAYERS), cancellation)
 
     def run(self, frames: Floats, layers: range, cancellation: Cancellation | None) -> Floats:
         frames = np.array(frames, np.float32, order="C")
