@@ -19,7 +19,7 @@ def of_searched_word(posterior: float) -> float:
 
 
 def of_drafted_word(draft_confidence: float, posterior: float) -> float:
-    return _logistic(-0.52 + 0.68 * log_odds(draft_confidence) + 0.07 * log_odds(posterior))
+    return _logistic(-0.44 + 0.69 * log_odds(draft_confidence) + 0.06 * log_odds(posterior))
 
 
 def _logistic(value: float) -> float:
