@@ -173,11 +173,11 @@ static bool add_links(builder *build, join pair) {
     float best = -INFINITY;
     for (int32_t i = 0; i < from.n_splits; i++)
         best = larger(best, build->splits.at[from.first_split + i].forward);
-    for (int32_t node = from.first_split; node < from.first_split + from.n_splits; node++) {
-        split history = build->splits.at[node];
+    for (int32_t i = from.first_split; i < from.first_split + from.n_splits; i++) {
+        split history = build->splits.at[i];
         if (best - history.forward > build->beam_nats - from.slack) continue;
         float gain = gain_in(trigram, history.context, rescored_word, pair_gain);
-        lattice_link link = {node, END_NODE, NONE, pair.score + gain};
+        lattice_link link = {i, END_NODE, NONE, pair.score + gain};
         if (!ends) {
             bool is_filler = layer == DT_FILLER_LAYER;
             link.hypothesis = build->lattice->hypotheses.count - 1;
