@@ -19,6 +19,7 @@ from dictate.transcript import Word
 
 LONGEST_S = 20
 _CONTEXT_S = 2.0
+_DRAFT_SLACK_S = 0.4
 _BEAM_WIDENING = 1.6  # The span is short, and what the first pass pruned is what is wanted now.
 
 
@@ -27,8 +28,8 @@ def find_alternatives(
 ) -> list[str]:
     """The draft would prune every rival, so the span is searched again without it. Its best paths
     take turns with the draft's runners-up and with homophones."""
-    if not words or words[-1].end_s - words[0].start_s > LONGEST_S:
-        raise DictateError(f"Alternatives are for one word or more, within {LONGEST_S} seconds.")
+    if not words or not 0 < words[-1].end_s - words[0].start_s <= LONGEST_S or count < 1:
+        raise DictateError(f"Ask for one alternative or more, to at most {LONGEST_S} s of words.")
     heard = _excerpt(audio, words[0].start_s - _CONTEXT_S, words[-1].end_s + _CONTEXT_S)
     evidence = decoder.model.hear(heard.samples, heard.samples[:0], Cancellation())
     start_s, end_s = max(0, words[0].start_s - heard.start_s), words[-1].end_s - heard.start_s
@@ -36,15 +37,15 @@ def find_alternatives(
     written = [word.written for word in words]
     homophones = [decoder.language.homophones(word.spoken) for word in words]
     sources = (
-        _searched_again(decoder, evidence, start_s, end_s, 2 * count),
-        _runners_up(evidence, start_s, end_s),
+        _searched_again(decoder, evidence, start_s, end_s, 4 * count),
+        _one_changed(written, [_runners_up(decoder, evidence, w, heard.start_s) for w in words]),
         _one_changed(written, homophones),
     )
-    distinct: dict[str, str] = {fold(" ".join(written)): ""}
+    distinct: dict[str, str] = {}
     for text in chain.from_iterable(zip_longest(*sources)):
-        if text:
+        if text and not _only_adds_to(text, written):
             distinct.setdefault(fold(text), text)
-    return [text for text in distinct.values() if text][:count]
+    return list(distinct.values())[:count]
 
 
 def _excerpt(audio: Path | Excerpt, start_s: float, end_s: float) -> Excerpt:
@@ -68,11 +69,19 @@ def _searched_again(
     return [" ".join(span.label.written for span in path.words) for path in paths]
 
 
-def _runners_up(evidence: Evidence, start_s: float, end_s: float) -> list[str]:
-    drafted = seams.between(evidence.draft or (), start_s, end_s)
-    written = [split_marks(word.text)[1] for word in drafted]
-    rivals = [[split_marks(text)[1] for text in word.runners_up] for word in drafted]
-    return [" ".join(written), *_one_changed(written, rivals)]
+def _runners_up(decoder: Decoder, evidence: Evidence, word: Word, offset_s: float) -> list[str]:
+    """Pieces of words are swapped to make them, so a real word gets only real words."""
+    start_s, end_s = word.start_s - offset_s, word.end_s - offset_s
+    near = seams.between(evidence.draft or (), start_s - _DRAFT_SLACK_S, end_s + _DRAFT_SLACK_S)
+    same = [each for each in near if fold(split_marks(each.text)[1]) == fold(word.written)]
+    rivals = [split_marks(text)[1] for each in same for text in each.runners_up]
+    is_known = decoder.language.pronunciations
+    return [rival for rival in rivals if is_known(fold(rival)) or not is_known(fold(word.written))]
+
+
+def _only_adds_to(text: str, words: list[str]) -> bool:
+    """As when the search takes the edge of the span for an "a" or an "uh"."""
+    return f" {fold(' '.join(words))} " in f" {fold(text)} "
 
 
 def _one_changed(words: list[str], rivals: Sequence[Sequence[str]]) -> list[str]:

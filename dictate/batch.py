@@ -4,8 +4,8 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +28,7 @@ LONGEST_PHRASE_S = 24.0
 
 @dataclass(frozen=True)
 class FileResult:
-    """`phrases` raises DictateError for a bad file, after any phrases that could be read. It must
-    be used before the next result is asked for."""
+    """`phrases` raises DictateError for a bad file, after any phrases that could be read."""
 
     path: Path
     phrases: Iterator[Transcript]
@@ -66,10 +65,9 @@ def recognize_files(
     ahead = _ahead(jobs, 2 * workers)
     try:
         for path in paths:
-            phrases = _phrases(ahead, progress)
-            yield FileResult(path, phrases)
-            with suppress(DictateError):
-                deque(phrases, maxlen=0)  # Whatever the caller left.
+            outcomes, left = _outcomes(ahead, progress), deque[Transcript | DictateError]()
+            yield FileResult(path, _raising(chain(outcomes, left)))
+            left.extend(outcomes)  # Whatever the caller has not read yet stays for it to read.
     finally:
         abandoned.request()
         pool.shutdown(cancel_futures=True)
@@ -121,9 +119,16 @@ def _count_jobs(items: Iterable[_Job | _FileEnd]) -> int:
     return sum(isinstance(item, _Job) for item in items)
 
 
-def _phrases(
+def _raising(outcomes: Iterable[Transcript | DictateError]) -> Iterator[Transcript]:
+    for outcome in outcomes:
+        if isinstance(outcome, DictateError):
+            raise outcome
+        yield outcome
+
+
+def _outcomes(
     jobs: Iterator[_Job | _FileEnd], progress: Callable[[float], None]
-) -> Iterator[Transcript]:
+) -> Iterator[Transcript | DictateError]:
     """Up to the end of the file. Words past a cut wait for the window that overlaps them."""
     done_s, seam_s = 0.0, -math.inf
     unconfirmed: list[Word] = []
@@ -133,7 +138,7 @@ def _phrases(
             if unconfirmed:
                 yield Transcript(tuple(unconfirmed))
             if job.error:
-                raise job.error
+                yield job.error
             return
         heard = job.words.result()
         next_seam_s = seams.choose_seam_s(heard, job.end_s) if job.is_cut else math.inf

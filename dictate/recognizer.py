@@ -48,6 +48,8 @@ class Recognizer:
         cancellation: Cancellation | None = None,
     ) -> Iterator[FileResult]:
         """A result for each file, in order. `progress` is given the seconds of audio newly done."""
+        if isinstance(paths, str | os.PathLike):
+            raise TypeError("transcribe_files takes a list of paths; for one, use transcribe")
         return recognize_files(
             self._decoder,
             map(Path, paths),

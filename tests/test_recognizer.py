@@ -126,7 +126,7 @@ def test_alternatives_are_other_words_that_sound_like_it(recognizer, speech):
     alternatives = recognizer.alternatives(speech / NELLY, [word], count=8)
 
     assert "weighting" in alternatives
-    assert "waiting" not in alternatives
+    assert not any("waiting" in text.split() for text in alternatives)
     assert 4 < len(set(alternatives)) == len(alternatives) <= 8
 
 
@@ -159,9 +159,11 @@ def test_noise_and_digital_silence_give_no_words(recognizer, speech, tmp_path, n
     assert recognizer.transcribe(saved(samples[:length], tmp_path)).words == ()
 
 
-def test_a_bad_file_leaves_the_others_to_be_done(recognizer, speech, tmp_path):
+@pytest.mark.parametrize("read_later", [False, True])
+def test_a_bad_file_leaves_the_others_to_be_done(recognizer, speech, tmp_path, read_later):
     seconds = []
     results = recognizer.transcribe_files([tmp_path / "no.wav", speech / NELLY], seconds.append)
+    results = iter(list(results)) if read_later else results
 
     with pytest.raises(DictateError, match="does not exist"):
         list(next(results).phrases)

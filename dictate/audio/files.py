@@ -15,7 +15,7 @@ import numpy as np
 import soundfile
 
 from dictate.arrays import Floats
-from dictate.audio.containers import CutShort, RepairedFile, inspect
+from dictate.audio.containers import CutShort, Repair, RepairedFile, inspect
 from dictate.audio.conversion import Converter
 from dictate.audio.opus_stamps import is_misstamped, write_restamped
 from dictate.errors import DictateError
@@ -62,7 +62,10 @@ class AudioFile:
         self.path = Path(path)
         with ExitStack() as resources, self._faults_explained():
             self._file = self._open(resources)
-            self._repair = inspect(self._file)
+            try:
+                self._repair, self._is_cut = inspect(self._file), False
+            except CutShort:  # Reported once the sound before the cut has been read.
+                self._repair, self._is_cut = Repair(), True
             if is_misstamped(self._file):
                 original, self._file = self._file, _temporary_file(resources)
                 write_restamped(original, self._file)
@@ -73,7 +76,7 @@ class AudioFile:
                 if self._n_frames >= _UNKNOWN_FRAMES:  # FLAC that was written to a pipe.
                     self._n_frames = sum(len(block) for block in _decode(decoder))
             if self._n_frames == 0:
-                raise self._error("is empty: it holds no sound")
+                raise self._error(_CUT_SHORT if self._is_cut else "is empty: it holds no sound")
             self.duration_s: float = self._n_frames / rate
             self._resources = resources.pop_all()
 
@@ -94,7 +97,7 @@ class AudioFile:
                     yield samples
             if len(samples := converter.flush()):
                 yield samples
-            if missing > (_MP3_SLACK_FRAMES if decoder.format == "MP3" else 0):
+            if self._is_cut or missing > (_MP3_SLACK_FRAMES if decoder.format == "MP3" else 0):
                 raise CutShort
 
     def _open(self, resources: ExitStack) -> BinaryIO:
@@ -118,7 +121,7 @@ class AudioFile:
         except soundfile.SoundFileError:
             source.seek(0)
             is_known = source.read(4).startswith((b"fLaC", b"ID3", b"\xff\xfb", b"\xff\xf3"))
-            raise self._error(_CUT_SHORT if is_known else _NOT_AUDIO) from None
+            raise self._error(_CUT_SHORT if is_known or self._is_cut else _NOT_AUDIO) from None
 
     @contextmanager
     def _faults_explained(self) -> Iterator[None]:

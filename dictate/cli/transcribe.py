@@ -25,6 +25,8 @@ def run(arguments: Namespace) -> int:
             first = list(islice((phrase for phrase in phrases if phrase.words), 1))
             if batch.failures > failures_before:
                 continue  # Unlike a silent recording, a file that gave nothing gets no output.
+            if not first:
+                batch.bar.complain(f"{name}: no speech was recognised.")
             pieces = form.render(name, chain(first, phrases))
             if folder:
                 _save(outputs[path], pieces)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dictate.arrays import Array, Floats, Ints, starts_from_counts
+from dictate.errors import DictateError
 from dictate.language.lexicon import Pronunciation, pack_sorted
 from dictate.language.ngram import Ngram
 from dictate.transcript import Origin
@@ -105,9 +106,11 @@ def number_phones(names: Array) -> Callable[[Pronunciation], bytes]:
     numbers = {name: number for number, name in enumerate(names.tolist())}
 
     def numbered(pronunciation: Pronunciation) -> bytes:
+        if not pronunciation or isinstance(pronunciation, str):
+            raise DictateError(f"A pronunciation is a tuple of phones, not {pronunciation!r}.")
         try:
             return bytes(numbers[phone] for phone in pronunciation)
         except KeyError as unknown:
-            raise ValueError(f"{unknown} is not a phone of this lexicon") from None
+            raise DictateError(f"{unknown} is not a phone; use {' '.join(numbers)}.") from None
 
     return numbered

@@ -64,6 +64,18 @@ def test_a_file_cut_short_is_refused_quietly(tmp_path, capfd, extension, kept):
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.parametrize("extension", ["wav", "opus"])
+def test_sound_before_a_cut_is_read_before_the_cut_is_reported(tmp_path, extension):
+    path = write(tmp_path, extension)
+    os.truncate(path, int(path.stat().st_size * 0.9))
+    blocks = []
+
+    with AudioFile(path) as file, pytest.raises(DictateError, match="cut short"):
+        blocks.extend(file.blocks())
+
+    assert sum(map(len, blocks)) > SAMPLE_RATE / 2
+
+
 def test_ogg_cut_between_pages_is_refused(tmp_path):
     path = write(tmp_path, "opus")
     os.truncate(path, path.read_bytes().rindex(b"OggS"))

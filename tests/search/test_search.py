@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dictate.errors import DictateError
 from dictate.language.grammar import Label
 from dictate.language.lexicon import PHRASE_END, PHRASE_START
 from dictate.language.model import UserWord
@@ -243,7 +244,7 @@ def test_arrays_that_do_not_fit_are_refused_before_they_reach_c():
         search.advance(scores.astype(float))
     with pytest.raises(ValueError, match="no such nodes"):
         WordGraph(2).add_shortcut(0, 2, 0.0)
-    with pytest.raises(ValueError, match="'Q' is not a phone"):
+    with pytest.raises(DictateError, match="'Q' is not a phone"):
         language.with_user([UserWord("q", (("Q",),))])
-    with pytest.raises(ValueError, match="at least one phone"):
+    with pytest.raises(DictateError, match="a tuple of phones"):
         language.with_user([UserWord("q", ((),))])
