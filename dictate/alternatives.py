@@ -19,6 +19,7 @@ from dictate.transcript import Word
 
 LONGEST_S = 20
 _CONTEXT_S = 2.0
+_WORD_BONUS = -5.0  # Or the list fills with one word and a different scrap after it.
 _DRAFT_SLACK_S = 0.4
 _BEAM_WIDENING = 1.6  # The span is short, and what the first pass pruned is what is wanted now.
 
@@ -64,6 +65,7 @@ def _searched_again(
     grammar = decoder.language.grammar(after=before[-1].spoken if before else PHRASE_START)
     beam = _BEAM_WIDENING * model.settings.beam_nats
     wide = replace(model.settings, beam_nats=beam, word_beam_nats=beam, lattice_beam_nats=beam)
+    wide = replace(wide, word_bonus=_WORD_BONUS)
     scores = evidence.scores(round(start_s / model.frame_s), round(end_s / model.frame_s))
     paths = decoder.run(grammar, wide, scores, Cancellation()).lattice().best_paths(count)
     return [" ".join(span.label.written for span in path.words) for path in paths]

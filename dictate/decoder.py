@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
 from dictate.language.grammar import Grammar
 from dictate.language.model import LanguageModel
-from dictate.search.draft_graph import DraftGraph
+from dictate.search.draft_graph import DraftGraph, with_open_noise
 from dictate.search.path import Span
 from dictate.search.search import Search
 from dictate.search.settings import SearchSettings, widening
@@ -32,6 +32,8 @@ class Decoder:
         self.model = model
         self.language = language  # May be replaced at any time; a window uses one throughout.
         self.topology = model.topology.with_phones_first(language.lexicon.phone_names)
+        noises = [phone for phone in self.topology.fillers if phone != self.topology.silence]
+        self._noise_senones = self.topology.senones_of(noises)
         self._own = threading.local()
 
     @property
@@ -61,12 +63,13 @@ class Decoder:
         self, evidence: Evidence, start_s: float, cancellation: Cancellation
     ) -> list[Word]:
         language = self.language
-        draft = DraftGraph(evidence.draft or (), language, self.model.frame_s)
+        draft = DraftGraph(evidence.draft or (), language, self.model.settings.word_bonus)
         if not draft.words:
             return []
         grammar = language.grammar(draft.graph, with_ngram=False)
         for settings in widening(self.model.settings):
-            lattice = self.run(grammar, settings, evidence.scores(), cancellation).lattice(False)
+            scores = with_open_noise(evidence.scores(), self._noise_senones)
+            lattice = self.run(grammar, settings, scores, cancellation).lattice(with_trigram=False)
             if (path := lattice.best_paths(1)[0]).complete:
                 break
         else:
@@ -75,7 +78,7 @@ class Decoder:
         for choice in draft.read(path.words):
             posterior = lattice.confidence(choice.searched)
             sure = confidence.of_drafted_word(choice.draft_confidence, posterior)
-            words.append(self.word(choice.finished, start_s, sure))
+            words.append(self.word(replace(choice.searched, label=choice.label), start_s, sure))
         return words
 
     def run(

@@ -43,7 +43,7 @@ class AccurateModel:
         self.topology = Topology(**map_arrays(EN_US / "topology"))
         self._parakeet = Parakeet(folder)
         self._head = TriphoneHead.load()
-        self._filler_senones = np.unique(self.topology.senones[:, self.topology.fillers])
+        self._filler_senones = self.topology.senones_of(self.topology.fillers)
 
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:
         """The transducer may pass over a sentence, or a whole window. The head does not, so it

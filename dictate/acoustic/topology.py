@@ -46,6 +46,10 @@ class Topology:
         """Silence and the noises: the phones that their neighbours take for silence."""
         return np.flatnonzero(self.contexts == self.silence).tolist()
 
+    def senones_of(self, fillers: list[int]) -> Array:
+        """A filler has the same ones in every context."""
+        return self.senones[Position.ALONE, fillers, self.silence, self.silence].ravel()
+
     def with_phones_first(self, names: Array) -> "Topology":
         """The same model, numbered so that phone i is `names[i]`, as in a lexicon."""
         own = self.phones.tolist()

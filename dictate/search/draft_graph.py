@@ -2,15 +2,18 @@
 
 Node i stands before draft word i. A rival word leads to a detour node, from which more rivals
 may follow before the path rejoins the draft. Each draft word that it misses costs the odds that
-the draft was wrong there.
+the draft was wrong there. A word may also be left out: a transducer tends to add one that was not
+said where the audio ends.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from dictate.acoustic.draft import DraftWord
-from dictate.language.grammar import GRAPH_LAYER
+from dictate.arrays import Array, Floats
+from dictate.language.grammar import GRAPH_LAYER, Label
 from dictate.language.lexicon import PHRASE_START
 from dictate.language.model import LanguageModel
 from dictate.language.text_graph import Token, add_token, read_token, token_label
@@ -25,8 +28,10 @@ _LEAST_DOUBT = 0.02
 _DOUBTFUL = 0.7  # The lexicon competes only with words that the model is less sure of than this.
 _SHIPPED_RIVAL_NATS = -13.0
 _ADDED_RIVAL_NATS = 4.0  # On top of the word's share of the language model.
-_MOST_DRIFT_S = 0.8  # How far the search may move a word's edge beyond where the draft has it.
-_MOST_REPLACED = 3  # Draft words that one rival can stand for.
+_UNSAID_NATS = -2.5  # For leaving a word out, beyond the odds that the draft was wrong.
+_SURELY_SAID = 0.95  # Such a word stays even if it fits badly, as does one whose sound is a guess.
+_UNDRAFTED_NATS = 6.5  # In each frame, how far noise scores below the best senone.
+_MOST_REPLACED = 3  # Draft words in a row that can be left out, or give way to one rival.
 
 
 @dataclass(frozen=True)
@@ -34,29 +39,40 @@ class Choice:
     """A word that the search chose."""
 
     searched: Span
-    finished: Span  # With the label and times to give out.
+    label: Label
     draft_confidence: float  # For a rival, the chance that the word it replaced was wrong.
 
 
 class DraftGraph:
-    def __init__(self, draft: Sequence[DraftWord], language: LanguageModel, frame_s: float) -> None:
-        self._language, self._frame_s = language, frame_s
+    def __init__(
+        self, draft: Sequence[DraftWord], language: LanguageModel, word_bonus: float
+    ) -> None:
+        self._language = language
         self.words, self.tokens = _sayable(draft, language)
         self.graph = WordGraph(len(self.words) + 1)
         self.graph.allow_end(len(self.words))
         self._positions: list[int] = []  # In the draft, of each word of the graph.
         self._detours: dict[int, int] = {}
 
-        previous = PHRASE_START
+        previous, unsaid = PHRASE_START, []
         for index, (word, token) in enumerate(zip(self.words, self.tokens, strict=True)):
             spelling = token.forms[0][0].spelling
             probability = language.probability(previous, spelling)
             weight = _BIGRAM_SCALE * (math.log(probability) if probability else _UNKNOWN_WORD_NATS)
+            # Leaving a word out does not save its weight, so that only sound and doubt decide.
+            left_out = weight + word_bonus + self._drop_weight(index) + _UNSAID_NATS
+            may_be_unsaid = token.in_lexicon and word.confidence < _SURELY_SAID
+            unsaid.append(left_out if may_be_unsaid else -math.inf)
             weight += _CONFIDENCE_SCALE * math.log(max(word.confidence, _LEAST_DOUBT))
             add_token(self.graph, index, index + 1, token, Origin.DRAFT, weight)
             self._positions += [index] * (self.graph.n_words - len(self._positions))
             self._add_rivals(index, previous)
             previous = token.forms[0][-1].spelling
+        for source in range(len(unsaid)):
+            for passed, weight in enumerate(
+                accumulate(unsaid[source:][:_MOST_REPLACED]), source + 1
+            ):
+                self._rejoin(source, passed, weight)
 
     def read(self, spans: Sequence[Span]) -> list[Choice]:
         """The words of a path. Rivals take on the case and marks of the words that they replace."""
@@ -69,7 +85,7 @@ class DraftGraph:
                 continue
             position = self._positions[span.word]
             choices += self._in_place_of(rivals, range(passed, position))
-            choices.append(self._kept(span, self.words[position]))
+            choices.append(Choice(span, span.label, self.words[position].confidence))
             rivals, passed = [], position + 1
         return choices + self._in_place_of(rivals, range(passed, len(self.words)))
 
@@ -84,14 +100,6 @@ class DraftGraph:
             )
             for word, token in zip(self.words, self.tokens, strict=True)
         ]
-
-    def _kept(self, span: Span, word: DraftWord) -> Choice:
-        """Holds back a word that the search stretched over speech that the draft lacks."""
-        earliest = round((word.start_s - _MOST_DRIFT_S) / self._frame_s)
-        latest = round((word.end_s + _MOST_DRIFT_S) / self._frame_s)
-        start = min(max(span.start_frame, earliest), latest - 1)
-        end = max(min(span.end_frame, latest), start + 1)
-        return Choice(span, replace(span, start_frame=start, end_frame=end), word.confidence)
 
     def _drop_weight(self, index: int) -> float:
         return _CONFIDENCE_SCALE * math.log(max(1 - self.words[index].confidence, _LEAST_DOUBT))
@@ -114,16 +122,22 @@ class DraftGraph:
         if index in self._detours:
             return self._detours[index]
         node = self._detours[index] = self.graph.add_node()
-        weight, added = 0.0, self._language.any_added_word
-        for rejoined in range(index + 1, index + 1 + _MOST_REPLACED):
-            if rejoined == len(self.words):
-                self.graph.allow_end(node, weight)
-                break
-            self.graph.add_shortcut(node, rejoined, weight)
-            weight += self._drop_weight(rejoined)
+        added = self._language.any_added_word
+        further = map(self._drop_weight, range(index + 1, len(self.words))[: _MOST_REPLACED - 1])
+        for passed, weight in enumerate(accumulate(further, initial=0.0), index + 1):
+            self._rejoin(node, passed, weight)
         if added:
             self.graph.add_any_word(node, node, added, _ADDED_RIVAL_NATS)
         return node
+
+    def _rejoin(self, node: int, passed: int, weight: float) -> None:
+        """Let a path go on from a node with the draft word after the first `passed`."""
+        if weight == -math.inf:
+            return
+        if passed == len(self.words):
+            self.graph.allow_end(node, weight)
+        else:
+            self.graph.add_shortcut(node, passed, weight)
 
     def _in_place_of(self, rivals: list[Span], replaced: range) -> list[Choice]:
         if not rivals:
@@ -138,16 +152,20 @@ class DraftGraph:
         labels[0] = replace(labels[0], written=written, leading_marks=first.leading_marks)
         labels[-1] = replace(labels[-1], trailing_marks=last.trailing_marks)
         doubt = 1 - self.words[replaced[0]].confidence
-        return [
-            Choice(span, replace(span, label=label), doubt)
-            for span, label in zip(rivals, labels, strict=True)
-        ]
+        return [Choice(span, label, doubt) for span, label in zip(rivals, labels, strict=True)]
 
     def _has_capital(self, index: int) -> bool:
         """One that another word in its place should have too."""
         if index and _is_i(self.tokens[index].written):
             return any(mark in self.tokens[index - 1].trailing_marks for mark in ".?!")
         return self.tokens[index].written[0].isupper()
+
+
+def with_open_noise(scores: Iterable[Floats], noise_senones: Array) -> Iterator[Floats]:
+    """Lets noise stand for any sound, so no word is dragged over speech that the draft lacks."""
+    for block in scores:
+        block[:, noise_senones] = block.max(axis=1, keepdims=True) - _UNDRAFTED_NATS
+        yield block
 
 
 def _is_i(written: str) -> bool:

@@ -13,7 +13,6 @@ from tqdm import tqdm
 from dictate.acoustic.classic import ClassicModel
 from dictate.acoustic.parakeet.dimensions import SUBSAMPLING
 from dictate.acoustic.parakeet.model import Parakeet
-from dictate.acoustic.topology import Position
 from dictate.arrays import Array, Floats
 from dictate.audio.files import read_audio
 from dictate.cancellation import Cancellation
@@ -56,7 +55,7 @@ class ExampleStore:
     ) -> None:
         """Adds the encoder's view of each aligned utterance, most of them in rooms and noise."""
         topology = ClassicModel().topology
-        silence = topology.senones[Position.ALONE, topology.silence, 0, 0, 1]
+        silence = topology.senones_of([topology.silence])[1]
         for utterance in self._lacking(utterances, ".npz", "encoding"):
             senones = np.load(self._file(utterance, ".npy"))
             if not len(senones):

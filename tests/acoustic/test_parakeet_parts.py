@@ -62,3 +62,15 @@ def test_runners_up_are_other_words_best_first_and_case_is_no_doubt():
 
     assert word.runners_up == ("cut,", "bat,", "hat,")
     assert word.confidence == pytest.approx(0.8 * 0.5)
+
+
+@pytest.mark.parametrize(("probability", "kept"), [(0.3, "her. Now"), (0.95, None)])
+def test_a_doubtful_burst_of_words_in_no_time_is_dropped(probability, kept):
+    burst = ["I'm", "not", "sure", "if", "you're", "going", "to", "be", "able"]
+    tokens = [Token("▁her.", 0, 3, 1.0)]
+    tokens += [Token(f"▁{w}", 4 + i // 5, 5 + i // 5, probability) for i, w in enumerate(burst)]
+    tokens.append(Token("▁Now", 6, 9, 0.99))
+
+    said = " ".join(word.text for word in draft_words(tokens))
+
+    assert said == (kept or f"her. {' '.join(burst)} Now")

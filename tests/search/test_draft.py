@@ -83,5 +83,11 @@ def test_a_word_is_not_stretched_over_speech_that_the_draft_lacks(decode):
     assert decode(["waiting", "on", "you"], first=5)[0].start_s > 1.7
 
 
+def test_a_word_that_was_never_said_is_left_out(decode):
+    said = "Number ten, fresh Nelly is waiting on you,"
+
+    assert text_of(decode([*said.split(), "congratulations"], doubted="congratulations")) == said
+
+
 def test_an_empty_draft_gives_no_words(decode):
     assert decode([]) == []

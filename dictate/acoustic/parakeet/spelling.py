@@ -3,12 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from dictate.acoustic.draft import DraftWord
 from dictate.acoustic.parakeet.dimensions import ENCODER_FRAME_S
 
 WORD_START = "▁"
 _MAX_RUNNERS_UP = 3
+_BURST_WORDS = 5
+_BURST_S = 2.5 * ENCODER_FRAME_S
+_BURST_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,23 @@ def draft_words(tokens: Sequence[Token]) -> tuple[DraftWord, ...]:
         if not words or token.text.startswith(WORD_START):
             words.append([])
         words[-1].append(token)
-    return tuple(_draft_word(word) for word in words if _spelling([t.text for t in word]))
+    spelled = [_draft_word(word) for word in words if _spelling([t.text for t in word])]
+    invented = _invented(spelled)
+    return tuple(word for index, word in enumerate(spelled) if index not in invented)
+
+
+def _invented(words: Sequence[DraftWord]) -> set[int]:
+    """At a loss, the transducer pours out a stock sentence, faster than anyone could say it."""
+    invented: set[int] = set()
+    for first in range(len(words) - _BURST_WORDS + 1):
+        burst = words[first : first + _BURST_WORDS]
+        is_too_fast = burst[-1].start_s - burst[0].start_s < _BURST_S
+        if is_too_fast and fmean(word.confidence for word in burst) < _BURST_CONFIDENCE:
+            ends_in_a_real_word = (
+                burst[-1].start_s > burst[-2].start_s and burst[-1].confidence > 0.9
+            )
+            invented.update(range(first, first + _BURST_WORDS - ends_in_a_real_word))
+    return invented
 
 
 def _spelling(texts: Sequence[str]) -> str:
