@@ -13,7 +13,7 @@ from dictate.cores import worker_count
 from dictate.recognizer import Recognizer
 
 SHORT_SETS = ("read-other", "crowd", "accented")
-SHORT_SAMPLE = 20
+SHORT_SAMPLE = 25
 LONG_MINUTES = 6
 WHISPER_SAMPLE = 5  # It is so slow that it gets only this share of the audio.
 

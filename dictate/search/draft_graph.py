@@ -2,8 +2,8 @@
 
 Node i stands before draft word i. A rival word leads to a detour node, from which more rivals
 may follow before the path rejoins the draft. Each draft word that it misses costs the odds that
-the draft was wrong there. A word may also be left out: a transducer tends to add one that was not
-said where the audio ends.
+the draft was wrong there. The last words may also be left out: where the audio ends, a transducer
+tends to add one that was not said.
 """
 
 import math
@@ -68,11 +68,8 @@ class DraftGraph:
             self._positions += [index] * (self.graph.n_words - len(self._positions))
             self._add_rivals(index, previous)
             previous = token.forms[0][-1].spelling
-        for source in range(len(unsaid)):
-            for passed, weight in enumerate(
-                accumulate(unsaid[source:][:_MOST_REPLACED]), source + 1
-            ):
-                self._rejoin(source, passed, weight)
+        for count, weight in enumerate(accumulate(unsaid[::-1][:_MOST_REPLACED]), 1):
+            self.graph.allow_end(len(unsaid) - count, weight)
 
     def read(self, spans: Sequence[Span]) -> list[Choice]:
         """The words of a path. Rivals take on the case and marks of the words that they replace."""
@@ -125,19 +122,13 @@ class DraftGraph:
         added = self._language.any_added_word
         further = map(self._drop_weight, range(index + 1, len(self.words))[: _MOST_REPLACED - 1])
         for passed, weight in enumerate(accumulate(further, initial=0.0), index + 1):
-            self._rejoin(node, passed, weight)
+            if passed == len(self.words):
+                self.graph.allow_end(node, weight)
+            else:
+                self.graph.add_shortcut(node, passed, weight)
         if added:
             self.graph.add_any_word(node, node, added, _ADDED_RIVAL_NATS)
         return node
-
-    def _rejoin(self, node: int, passed: int, weight: float) -> None:
-        """Let a path go on from a node with the draft word after the first `passed`."""
-        if weight == -math.inf:
-            return
-        if passed == len(self.words):
-            self.graph.allow_end(node, weight)
-        else:
-            self.graph.add_shortcut(node, passed, weight)
 
     def _in_place_of(self, rivals: list[Span], replaced: range) -> list[Choice]:
         if not rivals:
