@@ -1,10 +1,11 @@
 """Start-up time and peak memory of `dictate transcribe`, as a process of its own."""
 
-import statistics
 import subprocess
 import sys
 import time
+from itertools import starmap
 
+import numpy as np
 import soundfile
 
 from benchmarks.measuring import print_table
@@ -18,7 +19,6 @@ from dictate.cli.main import main
 assert main() == 0
 print(next(line for line in open("/proc/self/status") if "VmHWM" in line), file=sys.stderr)
 """
-LONG_MINUTES = {"classic": (6, 60), "accurate": (6,)}
 
 
 def transcribe(model, file):
@@ -34,17 +34,24 @@ def footprint(setup):
     speech = read_audio(setup.recordings("read-clean")[0].audio)
     soundfile.write(one_second, speech[:SAMPLE_RATE], SAMPLE_RATE)
 
-    def rows():
-        for model, lengths in LONG_MINUTES.items():
-            runs = [transcribe(model, one_second) for _ in range(5)]
-            results = {"1 s of speech": map(statistics.median, zip(*runs, strict=True))}
-            results |= {f"{m} minutes": transcribe(model, setup.long_recording(m)) for m in lengths}
-            for audio, (seconds, megabytes) in results.items():
-                yield {
-                    "Model": model,
-                    "Audio": audio,
-                    "Start to exit, s": seconds,
-                    "Peak MB": round(megabytes),
-                }
+    ten_times = setup.cache / "6-minutes-ten-times.flac"
+    soundfile.write(ten_times, np.tile(read_audio(setup.long_recording(6)), 10), SAMPLE_RATE)
+    cases = [
+        ("classic", "1 s of speech", one_second, 5),
+        ("classic", "6 minutes of clean speech", setup.long_recording(6), 1),
+        ("classic", "The same ten times over", ten_times, 1),
+        ("classic", "An hour, a third of it hard speech", setup.long_recording(60), 1),
+        ("accurate", "1 s of speech", one_second, 5),
+        ("accurate", "6 minutes of clean speech", setup.long_recording(6), 1),
+    ]
 
-    print_table("The transcribe command", rows())
+    def row(model, audio, file, runs):
+        seconds, megabytes = np.median([transcribe(model, file) for _ in range(runs)], axis=0)
+        return {
+            "Model": model,
+            "Audio": audio,
+            "Start to exit, s": seconds,
+            "Peak MB": round(megabytes),
+        }
+
+    print_table("The transcribe command", starmap(row, cases))

@@ -53,7 +53,7 @@ class Recognizer:
         return recognize_files(
             self._decoder,
             map(Path, paths),
-            worker_count(),
+            min(worker_count(), self._decoder.model.most_windows),
             progress or (lambda seconds: None),
             cancellation or Cancellation(),
         )

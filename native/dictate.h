@@ -104,6 +104,7 @@ typedef struct {
     float beam_nats;      /* How far below the frame's best an HMM may be. */
     float word_beam_nats; /* The same for the end of a word. */
     int32_t max_active;   /* About how many HMMs may outlive a frame. */
+    int32_t max_nodes;    /* How many idle nodes of the network may be kept for reuse. */
     bool trace_states;    /* Record HMM states as well as words; there is then no lattice. */
 } dt_options;
 

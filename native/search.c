@@ -222,7 +222,8 @@ static bool step_frame(dt_search *search, const float *scores) {
     if (!prune_and_leave(search)) return false;
     search->counters.active_hmms += search->active.count;
     search->counters.word_ends += search->marks.count - search->first_word_end;
-    return true;
+    int32_t idle_nodes = search->net.nodes.count - search->active.count;
+    return idle_nodes <= search->options.max_nodes || search_compact(search);
 }
 
 dt_status dt_search_advance(dt_search *search, const float *scores, size_t n_frames) {

@@ -57,4 +57,7 @@ struct dt_search {
 /* What ending the phrase at a word's mark would add to its score; -infinity if it cannot. */
 float search_final_weight(const dt_search *search, const mark *word_end);
 
+/* Call between frames. False if memory is short. */
+bool search_compact(dt_search *search);
+
 #endif

@@ -27,6 +27,7 @@ class AccurateModel:
     name = "accurate"
     frame_s = FRAME_S
     context_s = 2.0
+    most_windows = 4
     settings = SearchSettings(
         acoustic_scale=0.11,
         word_bonus=-1.5,

@@ -28,6 +28,7 @@ class ClassicModel:
     name = "classic"
     frame_s = FRAME_S
     context_s = 0.0
+    most_windows = 2
     settings = SearchSettings(
         acoustic_scale=0.12,
         word_bonus=-1.5,

@@ -41,6 +41,7 @@ class AcousticModel(Protocol):
     topology: Topology
     frame_s: float
     context_s: float  # How much of the phrase before it helps to put at the start of a window.
+    most_windows: int  # How many may be recognised at once, for the memory that each takes.
     settings: SearchSettings
 
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:

@@ -21,6 +21,7 @@ class SearchSettings:
     max_active: int
     lattice_beam_nats: float
     posterior_scale: float
+    max_nodes: int = 100_000  # About 7 MB, with what they point to.
     trace_states: bool = False
 
 

@@ -115,6 +115,21 @@ def test_a_word_graph_is_searched_alone_or_beside_the_ngram(seed, with_ngram):
     assert_same_best(path, toy.viterbi(topology, arcs_from, final_weight, starts, scores))
 
 
+@settings(max_examples=30)
+@given(seeds, st.booleans())
+def test_forgetting_idle_nodes_changes_no_result(seed, trace_states):
+    _, topology, language, _, scores = toy_problem(seed, n_frames=80)
+    roomy = replace(toy.UNPRUNED, beam_nats=12.0, trace_states=trace_states)
+    whole = searched(topology, language.grammar(), scores, roomy)
+
+    forgetful = searched(topology, language.grammar(), scores, replace(roomy, max_nodes=20))
+
+    assert forgetful.counters.network_nodes != whole.counters.network_nodes
+    path, expected = forgetful.best_path(ended=True), whole.best_path(ended=True)
+    assert path.score == pytest.approx(expected.score, abs=1e-3)
+    assert written(path) == written(expected)
+
+
 @given(seeds, st.lists(st.integers(0, 60), max_size=6), st.integers(1, 40))
 def test_pruned_search_is_the_same_in_any_chunks(seed, cuts, max_active):
     _, topology, language, _, scores = toy_problem(seed, n_frames=60)
