@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from dictate.errors import DictateError
-    from dictate.language.model import UserWord
     from dictate.recognizer import Recognizer
+    from dictate.vocabulary.entry import Entry
 
-__all__ = ["DictateError", "Recognizer", "UserWord"]
-_HOMES = {"DictateError": "errors", "Recognizer": "recognizer", "UserWord": "language.model"}
+__all__ = ["DictateError", "Entry", "Recognizer"]
+_HOMES = {"DictateError": "errors", "Entry": "vocabulary.entry", "Recognizer": "recognizer"}
 
 
 def __getattr__(name: str) -> Any:

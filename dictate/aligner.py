@@ -24,7 +24,8 @@ _MARGIN_S = 1  # Heard on each side of a window, so that its edges are scored in
 
 
 def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
-    tokens = [read_token(token, decoder.language) for token in text.split()]
+    language = decoder.language
+    tokens = [read_token(token, language) for token in text.split()]
     for token in tokens:
         if not token.forms and any(map(str.isalnum, token.written)):
             raise DictateError(f"Cannot tell how {token.written!r} is said; spell it in English.")
@@ -36,7 +37,7 @@ def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
             raise DictateError(f"{path} is over {LONGEST_S // 60} minutes long; align it in parts.")
         settings = decoder.model.settings
         aligned = force_align(
-            decoder.search, decoder.language, settings, tokens, lambda: _scores(decoder, file)
+            decoder.search, language, settings, tokens, lambda: _scores(decoder, file)
         )
     if aligned is None:
         raise DictateError(f"The text does not fit {path}; check that it is what was said.")

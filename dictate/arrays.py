@@ -1,5 +1,7 @@
 """Array types, and folders of arrays that load by memory-mapping."""
 
+import io
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,22 @@ def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
 def map_arrays(folder: Path) -> dict[str, Array]:
     """Read-only views; a page is read from disk when it is first touched."""
     return {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in folder.glob("*.npy")}
+
+
+def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
+    """As an .npz file."""
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def unpack_arrays(packed: bytes) -> dict[str, Array]:
+    """Raises ValueError if they are damaged. Nothing in them can run code."""
+    try:
+        with np.lib.npyio.NpzFile(io.BytesIO(packed), allow_pickle=False) as file:
+            return dict(file)
+    except (zipfile.BadZipFile, EOFError, NotImplementedError, RuntimeError) as error:
+        raise ValueError("the arrays are damaged") from error
 
 
 def starts_from_counts(counts: Array) -> Ints:

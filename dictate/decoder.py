@@ -1,7 +1,7 @@
 """A window of audio to words: an acoustic model, a language model and the search between them."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,13 +28,18 @@ class Window(Excerpt):
 class Decoder:
     """Any number of threads may use it at once. A window's words depend on nothing else."""
 
-    def __init__(self, model: AcousticModel, language: LanguageModel) -> None:
+    def __init__(self, model: AcousticModel, language: Callable[[], LanguageModel]) -> None:
         self.model = model
-        self.language = language  # May be replaced at any time; a window uses one throughout.
-        self.topology = model.topology.with_phones_first(language.lexicon.phone_names)
+        self._language = language
+        self.topology = model.topology.with_phones_first(language().lexicon.phone_names)
         noises = [phone for phone in self.topology.fillers if phone != self.topology.silence]
         self._noise_senones = self.topology.senones_of(noises)
         self._own = threading.local()
+
+    @property
+    def language(self) -> LanguageModel:
+        """That of the moment. A window uses one throughout."""
+        return self._language()
 
     @property
     def search(self) -> Search:

@@ -14,10 +14,15 @@ from dictate.batch import FileResult, recognize_files
 from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
 from dictate.decoder import Decoder
-from dictate.language.model import LanguageModel, UserWord
+from dictate.language.model import LanguageModel
+from dictate.language.pairs import PairCounts
 from dictate.paths import EN_US
+from dictate.profile import Profile
 from dictate.streaming import PhraseStream
 from dictate.transcript import AlignedWord, Transcript, Word
+from dictate.vocabulary.entry import Entry
+from dictate.vocabulary.live import LiveLanguage
+from dictate.vocabulary.pronouncing import user_words
 
 __all__ = ["FileResult", "PhraseStream", "Recognizer"]
 
@@ -27,11 +32,17 @@ PathName = str | os.PathLike[str]
 class Recognizer:
     """Several threads may use one at once."""
 
-    def __init__(self, model: str | None = None) -> None:
-        """With no name, `accurate` if it is installed and else `classic`. Downloads nothing."""
+    def __init__(self, model: str | None = None, profile: str | Profile | None = None) -> None:
+        """With no model, `accurate` if it is installed and else `classic`. Downloads nothing.
+
+        It follows the profile, if one is given: a change counts from the next phrase.
+        """
         # Our matrices are small and our own threads fill the cores; BLAS's would only spin.
         threadpool_limits(1, "blas")
-        self._decoder = Decoder(catalog.load(model), LanguageModel.load(EN_US))
+        self.profile = Profile.named(profile) if isinstance(profile, str) else profile
+        self._language = LiveLanguage(LanguageModel.load(EN_US), self.profile)
+        self._language()  # A profile that cannot be used is reported now.
+        self._decoder = Decoder(catalog.load(model), self._language)
 
     @property
     def model_name(self) -> str:
@@ -72,7 +83,18 @@ class Recognizer:
         return find_alternatives(self._decoder, source, words, count)
 
     def set_vocabulary(
-        self, words: Sequence[UserWord], pairs: Mapping[tuple[str, str], float] | None = None
+        self, words: Iterable[Entry | str], pairs: Mapping[tuple[str, str], float] | None = None
     ) -> None:
-        """Words, and counts of word pairs, to use beside the shipped ones from the next phrase."""
-        self._decoder.language = self._decoder.language.with_user(words, pairs)
+        """Words, and counts of word pairs, to use from the next phrase without storing them."""
+        if isinstance(words, str):
+            raise TypeError("set_vocabulary takes a list of words")
+        entries = [Entry(word) if isinstance(word, str) else word for word in words]
+        self._language.set_extras(
+            [word for entry in entries for word in user_words(entry)],
+            [entry.written for entry in entries if entry.suppressed],
+            PairCounts.of(pairs or {}),
+        )
+
+    def set_application(self, application: str) -> None:
+        """Also use the profile's dictionaries that are tied to this application."""
+        self._language.set_application(application)

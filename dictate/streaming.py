@@ -11,6 +11,7 @@ from dictate.audio import SAMPLE_RATE
 from dictate.audio.phrase import Phrase, Stage
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder, Window
+from dictate.language.expected import Expected
 from dictate.search.search import Search
 from dictate.transcript import Transcript, Word
 
@@ -38,7 +39,12 @@ class PhraseStream:
         self._follower = decoder.model.follow(self._earlier)
         self._followed_samples = 0
 
-    def recognize(self, phrase: Phrase, cancellation: Cancellation | None = None) -> Transcript:
+    def recognize(
+        self,
+        phrase: Phrase,
+        cancellation: Cancellation | None = None,
+        expected: Expected | None = None,
+    ) -> Transcript:
         """The words of a snapshot, which are final if it is complete.
 
         Give each complete snapshot once and in order; others may be skipped. A PAUSED snapshot

@@ -10,6 +10,7 @@ class Origin(Enum):
     LEXICON = "lexicon"
     DRAFT = "draft"
     USER = "user"
+    COMMAND = "command"  # One of the commands, marks or letters that were expected.
     GIVEN = "given"  # The text of a forced alignment.
 
 

@@ -103,7 +103,7 @@ class FakeRecognizer:
         self.streams += 1
         return self
 
-    def recognize(self, phrase, cancellation):
+    def recognize(self, phrase, cancellation, expected):
         self.passes.put((phrase, cancellation))
         assert self.may_finish.wait(PATIENCE_S)
         cancellation.check()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from dictate import DictateError, Recognizer, UserWord
+from dictate import DictateError, Entry, Recognizer
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.cutter import PhraseCutter
 from dictate.audio.files import read_audio
@@ -114,7 +114,7 @@ def test_an_added_word_is_recognised_in_the_next_phrase(recognizer, speech):
         return {word.written: word.origin for word in recognizer.transcribe(speech / NELLY).words}
 
     assert "Nehlee" not in said()
-    pronounced = UserWord("Nehlee", (("N", "EH", "L", "IY"),))
+    pronounced = Entry("Nehlee", phones=["N EH L IY"])
     recognizer.set_vocabulary([pronounced], {("fresh", "Nehlee"): 10})
 
     assert said()["Nehlee"] is Origin.USER

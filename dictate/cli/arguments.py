@@ -21,12 +21,12 @@ def build_parser() -> argparse.ArgumentParser:
         prog="dictate", description="Offline dictation. With no command, opens the window."
     )
     parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
-    _add_model_option(parser, default=None)
+    _add_common_options(parser, default=None)
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
     def add_command(name: str, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
-        _add_model_option(command, default=argparse.SUPPRESS)  # Keeps one given before `name`.
+        _add_common_options(command, default=argparse.SUPPRESS)  # Keeps any given before `name`.
         return command
 
     listen = add_command("listen", "print what the microphone hears, a line for each phrase")
@@ -56,7 +56,10 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_model_option(parser: argparse.ArgumentParser, default: str | None) -> None:
+def _add_common_options(parser: argparse.ArgumentParser, default: str | None) -> None:
+    parser.add_argument(
+        "--profile", metavar="NAME", default=default, help="whose words and settings to use"
+    )
     parser.add_argument(
         "--model",
         choices=list(MODELS),

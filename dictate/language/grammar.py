@@ -17,7 +17,8 @@ from dictate.transcript import Origin
 
 ROUTE = np.dtype([("layer", "i4"), ("row", "i4"), ("target", "i4"), ("weight", "f4")])
 OWN_TARGET = -1
-FILLER_LAYER, SHIPPED_LAYER, USER_LAYER, GRAPH_LAYER = range(4)
+# COUNTED_LAYER has the shipped words again, with rows from the user's word pairs.
+FILLER_LAYER, SHIPPED_LAYER, COUNTED_LAYER, USER_LAYER, GRAPH_LAYER = range(5)
 
 
 @dataclass(frozen=True)
@@ -67,16 +68,12 @@ class Layer:
             raise ValueError("a pronunciation needs at least one phone")
         order, phone_starts, phones = pack_sorted([entry.phones for entry in entries])
         table = np.array(arcs, [("row", "i4"), ("entry", "i4"), ("weight", "f4")])
-        table["entry"] = np.argsort(order)[table["entry"]]
-        table = table[np.lexsort((table["entry"], table["row"]))]
         return cls(
             phone_starts,
             phones,
             np.array([entry.word for entry in entries], np.int32)[order],
             np.array([entry.target for entry in entries], np.int32)[order],
-            starts_from_counts(np.bincount(table["row"], minlength=n_rows)),
-            table["entry"].copy(),
-            table["weight"].copy(),
+            *sorted_rows(table["row"], np.argsort(order)[table["entry"]], table["weight"], n_rows),
             label,
         )
 
@@ -99,6 +96,15 @@ class Grammar:
     starts: tuple[int, ...]
     ngram: Ngram  # Its trigram rescores SHIPPED_LAYER.
     end_word: int
+
+
+def sorted_rows(
+    rows: Array, entries: Array, weights: Array, n_rows: int
+) -> tuple[Ints, Ints, Floats]:
+    """Arcs in any order, as a layer's row_starts, arc_entries and arc_weights."""
+    order = ((rows.astype(np.int64) << 32) + entries).argsort()
+    starts = starts_from_counts(np.bincount(rows, minlength=n_rows))
+    return starts, entries[order].astype(np.int32), weights[order].astype(np.float32)
 
 
 def number_phones(names: Array) -> Callable[[Pronunciation], bytes]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from dictate.arrays import Array, Ints, starts_from_counts
+from dictate.arrays import Array, Ints, map_arrays, starts_from_counts
+from dictate.paths import EN_US
 
 Pronunciation = tuple[str, ...]
 
@@ -19,6 +21,13 @@ def pack_sorted(pronunciations: Sequence[bytes]) -> tuple[Ints, Ints, Array]:
     ordered = [pronunciations[index] for index in order]
     starts = starts_from_counts(np.array([len(phones) for phones in ordered]))
     return np.array(order, np.int32), starts, np.frombuffer(b"".join(ordered), np.uint8)
+
+
+def find_sorted(spellings: Array, spelling: str) -> int | None:
+    encoded = spelling.encode(errors="replace")
+    # A key wider than the array's would make NumPy copy the whole array.
+    place = int(spellings.searchsorted(np.array(encoded, spellings.dtype)))
+    return place if place < len(spellings) and spellings[place] == encoded else None
 
 
 @dataclass(frozen=True)
@@ -63,10 +72,13 @@ class Lexicon:
         return word
 
     def find(self, spelling: str) -> int | None:
-        encoded = spelling.encode(errors="replace")
-        # A key wider than the array's would make NumPy copy the whole array.
-        word = int(self.spellings.searchsorted(np.array(encoded, self.spellings.dtype)))
-        return word if word < len(self) and self.spellings[word] == encoded else None
+        return find_sorted(self.spellings, spelling)
+
+    def find_all(self, spellings: Array) -> Array:
+        """The number of each of an array of UTF-8 spellings, or -1."""
+        words = self.spellings.searchsorted(spellings.astype(self.spellings.dtype))
+        words = np.minimum(words, len(self) - 1)
+        return np.where(self.spellings[words] == spellings, words, -1)
 
     def spelling(self, word: int) -> str:
         return self.spellings[word].decode()
@@ -94,3 +106,8 @@ class Lexicon:
 
     def _sound(self, entry: int) -> Array:
         return self.phones[self.phone_starts[entry] : self.phone_starts[entry + 1]]
+
+
+@cache
+def shipped_lexicon() -> Lexicon:
+    return Lexicon(**map_arrays(EN_US / "lexicon"))

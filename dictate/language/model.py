@@ -1,52 +1,49 @@
 """The shipped n-gram with the user's words and word pairs layered over it.
 
-    P(w | h) = (1 - pair_share(h)) * ((1 - word_share) * shipped(w | h) + word_share * added(w))
-               + pair_share(h) * count(h, w) / count(h)
+    P(w | h) = (1 - sum of added) * P_counted(w | h) + added(w)
 
-`added` is uniform over the user's words. Only the user's small tree is built when they change.
+P_counted is the shipped bigram, or its interpolation in user_bigram.py. An added word shares its
+probability with its plural. Suppressing a word bars it from the search, outside this model.
 """
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from dictate.arrays import map_arrays
+from dictate.arrays import Array, Floats, Ints, map_arrays
 from dictate.language.grammar import (
+    COUNTED_LAYER,
     OWN_TARGET,
     ROUTE,
     SHIPPED_LAYER,
     USER_LAYER,
-    Arc,
-    Entry,
     Grammar,
     Label,
     Layer,
     States,
     number_phones,
+    sorted_rows,
 )
 from dictate.language.lexicon import PHRASE_END, PHRASE_START, Lexicon, Pronunciation
 from dictate.language.ngram import Ngram
+from dictate.language.pairs import PairCounts
+from dictate.language.spoken_forms import fold
+from dictate.language.user_bigram import UserBigram
+from dictate.language.user_lexicon import UserLexicon
 from dictate.language.word_graph import Row, WordGraph
 from dictate.transcript import Origin
 
-# An added word is about as likely as the 2,000th commonest, until the list would crowd out others.
-_SHARE_OF_A_WORD = 3e-5
-_MOST_WORD_SHARE = 0.02
-# The user's pairs get half of their greatest share once a history has been counted this often.
-_HALF_TRUST_COUNT = 10
-_MOST_PAIR_SHARE = 0.5
-_EMPTY_ROW, _ADDED_ROW, _FIRST_PAIR_ROW = range(3)
-
-
-@dataclass(frozen=True)
-class UserWord:
-    written: str
-    pronunciations: tuple[Pronunciation, ...]
+# An added word is about as likely as the 2,000th commonest, until its dictionary is so long that
+# it would crowd out other words. So a large import does not dilute the words added one by one.
+SHARE_OF_A_WORD = 3e-5
+_MOST_SHARE_OF_A_DICTIONARY = 0.005
+_MOST_ADDED_SHARE = 0.03
+_ORDINARY_NATS = math.log(3e-6)  # As "baker" and "slack" are, and "katharine" is not.
+_ADDED_ROW, _EMPTY_ROW, _FIRST_PAIR_ROW = range(3)
 
 
 class LanguageModel:
@@ -56,86 +53,104 @@ class LanguageModel:
         self,
         lexicon: Lexicon,
         ngram: Ngram,
-        words: Sequence[UserWord] = (),
-        pairs: Mapping[tuple[str, str], float] | None = None,
+        added: UserLexicon | None = None,
+        bigram: UserBigram | None = None,
+        suppressed: Iterable[str] = (),
     ) -> None:
-        self.lexicon, self._ngram = lexicon, ngram
+        self.lexicon, self._ngram, self._bigram = lexicon, ngram, bigram
+        self.added = added or UserLexicon.empty()
+        self.suppressed = frozenset(map(fold, suppressed))
+        self.shares = _shares(self.added)  # The probability of each added word.
+        self._unadded = 1 - float(self.shares.sum())
         self._numbered = number_phones(lexicon.phone_names)
-        self._added = {word.written.lower(): word for word in words}
-        new = [spelling for spelling in self._added if lexicon.find(spelling) is None]
-        self._new_numbers = {spelling: len(lexicon) + i for i, spelling in enumerate(new)}
-        self._word_share = min(_SHARE_OF_A_WORD * len(self._added), _MOST_WORD_SHARE)
-
-        self._pairs: dict[str, Counter[str]] = {}
-        for (previous, word), count in (pairs or {}).items():
-            previous, word = previous.lower(), word.lower()
-            if count > 0 and self._number(previous) is not None and self.pronunciations(word):
-                self._pairs.setdefault(previous, Counter()).update({word: count})
-        self._pair_totals = {previous: after.total() for previous, after in self._pairs.items()}
-        self._layers = (self._shipped_layer(), self._user_layer())
 
     @classmethod
     def load(cls, folder: Path) -> "LanguageModel":
         return cls(Lexicon(**map_arrays(folder / "lexicon")), Ngram(**map_arrays(folder / "ngram")))
 
+    def bigram_of(self, pairs: PairCounts) -> UserBigram | None:
+        """For `with_user`. It is slow to make, and outlasts changes to the user's words."""
+        return UserBigram(pairs, self.lexicon, self._ngram) if pairs else None
+
     def with_user(
-        self, words: Sequence[UserWord], pairs: Mapping[tuple[str, str], float] | None = None
+        self, added: UserLexicon, bigram: UserBigram | None = None, suppressed: Iterable[str] = ()
     ) -> "LanguageModel":
-        """The shipped model with these words and pair counts, in place of any earlier ones."""
-        return LanguageModel(self.lexicon, self._ngram, words, pairs)
+        """The shipped model with these, in place of any earlier ones."""
+        return LanguageModel(self.lexicon, self._ngram, added, bigram, suppressed)
 
     def shipped_words_after(self, previous: str) -> list[tuple[Row, float]]:
-        """The rows of the shipped bigram for a history, each with the weight of its route."""
+        """The rows that offer shipped words after a history, each with the weight of its route."""
         history = self._shipped_history(previous)
         unigrams = SHIPPED_LAYER, self._ngram.unigram_row
-        return [((SHIPPED_LAYER, history), 0.0), (unigrams, float(self._ngram.backoffs[history]))]
+        rows = [((SHIPPED_LAYER, history), 0.0), (unigrams, float(self._ngram.backoffs[history]))]
+        if self._bigram and (counted := self._bigram.find(previous)) is not None:
+            rows.append(((COUNTED_LAYER, counted), 0.0))
+        return rows
 
     @property
-    def any_added_word(self) -> Row | None:
-        return (USER_LAYER, _ADDED_ROW) if self._added else None
+    def any_added_word(self) -> Row:
+        return USER_LAYER, _ADDED_ROW
 
     def pronunciations(self, spelling: str) -> Sequence[Pronunciation]:
-        """Of a lower-case word; empty if it is unknown."""
-        added = self._added.get(spelling)
-        return added.pronunciations if added else self.lexicon.pronunciations(spelling)
+        """Of a folded word: the shipped ones, then the user's. Empty if it is unknown."""
+        sounds = self.lexicon.pronunciations(spelling)
+        for word in self._added_spelled(spelling):
+            sounds += self.added.pronunciations(2 * word, self.lexicon)
+        return list(dict.fromkeys(sounds))
 
     def homophones(self, spelling: str) -> list[str]:
         """Those that the shipped n-gram knows, commonest first."""
         word, unigrams = self.lexicon.find(spelling), self._ngram.unigrams
         alike = [] if word is None else self.lexicon.homophones(word)
         known = sorted((-unigrams[other], other) for other in alike if unigrams[other] > -math.inf)
-        return [self.lexicon.spelling(other) for _, other in known]
+        spellings = (self.lexicon.spelling(other) for _, other in known)
+        return [other for other in spellings if other not in self.suppressed]
+
+    def unigram_nats(self, spelling: str) -> float:
+        """The shipped weight of a folded word, whatever came before."""
+        word = self.lexicon.find(spelling)
+        return -math.inf if word is None else float(self._ngram.unigrams[word])
+
+    def as_user_writes(self, label: Label) -> Label:
+        """A word in the case that the user gave it. But a contact called Will leaves "will" be."""
+        spelling = fold(label.written)
+        forms = [self.added.written(word) for word in self._added_spelled(spelling)]
+        if not forms or label.origin is Origin.USER:
+            return label
+        if label.written in forms or (forms[-1].islower() and label.written.istitle()):
+            forms = [forms[-1].capitalize() if label.written not in forms else label.written]
+        elif self.unigram_nats(spelling) > _ORDINARY_NATS and _is_plain(forms[-1], spelling):
+            return label
+        return replace(label, written=forms[-1], origin=Origin.USER)
 
     def probability(self, previous: str, word: str) -> float:
-        """Of a lower-case word, or PHRASE_END, after another or PHRASE_START."""
-        mixed = (1 - self._word_share) * math.exp(self._shipped_weight(previous, word))
-        if word in self._added:
-            mixed += self._word_share / len(self._added)
-        if previous not in self._pairs:
-            return mixed
-        share = self._pair_share(previous)
-        counted = self._pairs[previous][word] / self._pair_totals[previous]
-        return (1 - share) * mixed + share * counted
+        """Of a folded word, or PHRASE_END, after another or PHRASE_START."""
+        counted = math.exp(self._shipped_weight(previous, word))
+        if self._bigram:
+            counted = self._bigram.probability(previous, word, counted)
+        return self._unadded * counted + float(self.shares[self._added_spelled(word)].sum())
 
     def grammar(
         self, graph: WordGraph | None = None, with_ngram: bool = True, after: str = PHRASE_START
     ) -> Grammar:
         """The n-gram from a given word on, a graph, or both as rivals."""
         layers: tuple[Layer, ...] = self._layers
-        runs: tuple[States, ...] = (self._histories,)
-        starts: tuple[int, ...] = (self._shipped_history(after),) if with_ngram else ()
+        runs: tuple[States, ...] = (self._histories,) if with_ngram else ()
+        starts: tuple[int, ...] = (self._state(after),) if with_ngram else ()
         if graph:
-            layer, nodes = graph.compile(self._histories.n_states, self._numbered)
-            layers, runs = (*layers, layer), (*runs, nodes)
-            starts += (self._histories.n_states,)
+            first_state = sum(run.n_states for run in runs)
+            layer, nodes = graph.compile(first_state, self._numbered)
+            layers, runs, starts = (*layers, layer), (*runs, nodes), (*starts, first_state)
         return Grammar(layers, runs, starts, self._ngram, self.lexicon[PHRASE_END])
 
-    def _number(self, spelling: str) -> int | None:
-        return self._new_numbers.get(spelling) or self.lexicon.find(spelling)
+    def _added_spelled(self, spelling: str) -> list[int]:
+        alike = self.added.written_as(spelling) if self.added else []
+        return [word for word in alike if fold(self.added.written(word)) == spelling]
 
-    def _pair_share(self, previous: str) -> float:
-        total = self._pair_totals[previous]
-        return _MOST_PAIR_SHARE * total / (total + _HALF_TRUST_COUNT)
+    def _state(self, spelling: str) -> int:
+        if self._bigram and (counted := self._bigram.find(spelling)) is not None:
+            return int(self._bigram.states[counted])
+        return self._shipped_history(spelling)
 
     def _shipped_weight(self, previous: str, word: str) -> float:
         history, predicted = self._shipped_history(previous), self.lexicon.find(word)
@@ -150,63 +165,94 @@ class LanguageModel:
         history = self.lexicon.find(previous)
         return self.lexicon[PHRASE_END] if history is None else history
 
-    def _shipped_layer(self) -> Layer:
-        lexicon, ngram = self.lexicon, self._ngram
+    @cached_property
+    def _layers(self) -> tuple[Layer, Layer, Layer]:
+        ngram = self._ngram
+        shipped = self._shipped_tree(ngram.row_starts, ngram.arc_entries, ngram.arc_weights)
+        counted = self._shipped_tree(*self._bigram.shipped_rows) if self._bigram else shipped
+        return shipped, counted, self._user_layer()
+
+    def _shipped_tree(self, row_starts: Ints, arc_entries: Ints, arc_weights: Floats) -> Layer:
+        lexicon = self.lexicon
 
         def label(word: int) -> Label:
             spelling = lexicon.spelling(word)
             return Label(spelling, spelling, Origin.LEXICON)
 
+        if barred := [word for word in map(lexicon.find, self.suppressed) if word is not None]:
+            is_barred = np.isin(lexicon.entry_words, barred)[arc_entries]
+            arc_weights = np.where(is_barred, np.float32(-np.inf), arc_weights)
         tree = (lexicon.phone_starts, lexicon.phones, lexicon.entry_words, lexicon.entry_words)
-        return Layer(*tree, ngram.row_starts, ngram.arc_entries, ngram.arc_weights, label)
+        return Layer(*tree, row_starts, arc_entries, arc_weights, label)
 
     def _user_layer(self) -> Layer:
-        """A counted pair's arc has its whole probability, so it beats every other route."""
-        labels: list[Label] = []
-        entries: list[Entry] = []
-        entries_of: dict[str, range] = {}
-        counted = (word for after in self._pairs.values() for word in after)
-        for spelling in dict.fromkeys((*self._added, *counted)):
-            added, first, state = self._added.get(spelling), len(entries), self._number(spelling)
-            assert state is not None
-            for pronunciation in self.pronunciations(spelling):
-                entries.append(Entry(self._numbered(pronunciation), len(labels), state))
-            entries_of[spelling] = range(first, len(entries))
-            written, origin = (added.written, Origin.USER) if added else (spelling, Origin.LEXICON)
-            labels.append(Label(written, spelling, origin))
-
-        added_weight = math.log(self._word_share / len(self._added)) if self._added else 0.0
-        arcs = [Arc(_ADDED_ROW, e, added_weight) for word in self._added for e in entries_of[word]]
-        for row, (previous, after) in enumerate(self._pairs.items(), _FIRST_PAIR_ROW):
-            for word in after:
-                weight = math.log(self.probability(previous, word))
-                arcs += (Arc(row, entry, weight) for entry in entries_of[word])
-        return Layer.build(entries, arcs, _FIRST_PAIR_ROW + len(self._pairs), labels.__getitem__)
+        """A row of every word, then a row after each counted word."""
+        added, words = self.added, self.added.entry_forms >> 1
+        states = np.where(added.histories < 0, self.lexicon[PHRASE_END], added.histories)
+        weights = np.log(self.shares).astype(np.float32)
+        for spelling in self.suppressed:
+            weights[self._added_spelled(spelling)] = -np.inf
+        n_entries = len(words)
+        row_starts = np.array([0, n_entries, n_entries], np.int32)
+        arc_entries = np.arange(n_entries, dtype=np.int32)
+        arc_weights = weights[words] + added.entry_weights
+        if bigram := self._bigram:
+            counted = bigram.numbers_of(added)
+            states[counted >= 0] = bigram.states[counted[counted >= 0]]
+            is_counted = (counted >= 0) & (weights > -np.inf)
+            entries = np.flatnonzero(is_counted[words] & (added.entry_forms % 2 == 0))
+            rows, places, probabilities = bigram.arcs_into(counted[words[entries]])
+            entries = entries[places]
+            whole = np.log(self._unadded * probabilities + self.shares[words[entries]])
+            starts, entries, whole = sorted_rows(rows, entries, whole, len(bigram.states))
+            row_starts = np.concatenate((row_starts, n_entries + starts[1:]))
+            arc_entries = np.concatenate((arc_entries, entries))
+            arc_weights = np.concatenate((arc_weights, whole))
+        tree = (added.phone_starts, added.phones, added.entry_forms, states[words])
+        return Layer(*tree, row_starts, arc_entries, arc_weights, added.label)
 
     @cached_property
     def _histories(self) -> States:
         """A state for each word, with a route to each row that may follow it."""
-        ngram = self._ngram
-        as_shipped = np.arange(len(self.lexicon) + len(self._new_numbers))
+        ngram, bigram = self._ngram, self._bigram
+        as_shipped = np.arange(len(self.lexicon) + (bigram.n_unshipped if bigram else 0))
         as_shipped[len(self.lexicon) :] = self.lexicon[PHRASE_END]
-        pair_rows = np.full(len(as_shipped), _EMPTY_ROW)
-        uncounted = np.zeros(len(as_shipped), np.float32)
-        for row, previous in enumerate(self._pairs, _FIRST_PAIR_ROW):
-            pair_rows[self._number(previous)] = row
-            uncounted[self._number(previous)] = math.log1p(-self._pair_share(previous))
-        shipped = uncounted + math.log1p(-self._word_share)
-
-        columns: list[tuple[int, object, object]] = [
+        unadded = math.log(self._unadded)
+        shipped, ending = np.array(unadded, np.float32), ngram.final_weights[as_shipped]
+        columns: list[tuple[int, object, object]] = []
+        if bigram:
+            unlisted = np.full(len(as_shipped), unadded, np.float32)
+            unlisted[bigram.states] += np.log(bigram.unlisted)
+            shipped = unlisted + math.log1p(-bigram.unigram_share)
+            with np.errstate(divide="ignore"):
+                ending = np.log(bigram.ending_probabilities(np.exp(ending))).astype(np.float32)
+            rows = np.full(len(as_shipped), -1)
+            rows[bigram.states] = np.arange(len(bigram.states))
+            columns += [
+                (COUNTED_LAYER, len(bigram.states), unlisted),
+                (COUNTED_LAYER, np.maximum(rows, 0), np.where(rows < 0, -np.inf, unadded)),
+                (USER_LAYER, _FIRST_PAIR_ROW + rows, 0.0),
+            ]
+        columns += [
             (SHIPPED_LAYER, as_shipped, shipped),
             (SHIPPED_LAYER, ngram.unigram_row, shipped + ngram.backoffs[as_shipped]),
         ]
-        if self._added:
-            columns.append((USER_LAYER, _ADDED_ROW, uncounted))
-        if self._pairs:
-            columns.append((USER_LAYER, pair_rows, 0.0))
+        if self.added:
+            columns.append((USER_LAYER, _ADDED_ROW, 0.0))
         routes = np.empty((len(as_shipped), len(columns)), ROUTE)
         routes["target"] = OWN_TARGET
-        for column, (layer, rows, weights) in zip(routes.T, columns, strict=True):
-            column["layer"], column["row"], column["weight"] = layer, rows, weights
+        for column, (layer, row, weights) in zip(routes.T, columns, strict=True):
+            column["layer"], column["row"], column["weight"] = layer, row, weights
         route_starts = np.arange(0, routes.size + 1, len(columns), dtype=np.int32)
-        return States(route_starts, routes.ravel(), shipped + ngram.final_weights[as_shipped])
+        return States(route_starts, routes.ravel(), ending + np.float32(unadded))
+
+
+def _shares(added: UserLexicon) -> Array:
+    sizes = np.bincount(added.groups)[added.groups]
+    shares = np.minimum(SHARE_OF_A_WORD, _MOST_SHARE_OF_A_DICTIONARY / sizes)
+    return shares * _MOST_ADDED_SHARE / max(shares.sum(), _MOST_ADDED_SHARE)
+
+
+def _is_plain(written: str, spelling: str) -> bool:
+    """As "Will" and "IT" are, while "iPhone" can be nothing but the user's word."""
+    return written.lower() != spelling or written.istitle() or written.isupper()

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from dictate.arrays import Floats, Ints
+import numpy as np
+
+from dictate.arrays import Array, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,16 @@ class Ngram:
         if arc < end and self.arc_entries[arc] == entry:
             return float(self.arc_weights[arc])
         return float(self.backoffs[previous] + self.unigrams[word])
+
+    def weights(self, previous: Array, words: Array, entries: Array) -> Array:
+        """`weight` for many pairs at once, by bisecting all their rows together."""
+        low, ends = self.row_starts[previous], self.row_starts[previous + 1]
+        high, last = ends, len(self.arc_entries) - 1
+        for _ in range(int((ends - low).max(initial=0)).bit_length()):
+            middle = (low + high) // 2
+            is_above = (middle < high) & (self.arc_entries[np.minimum(middle, last)] < entries)
+            low, high = np.where(is_above, middle + 1, low), np.where(is_above, high, middle)
+        arcs = np.minimum(low, last)
+        is_listed = (low < ends) & (self.arc_entries[arcs] == entries)
+        backed_off = self.backoffs[previous] + self.unigrams[words]
+        return np.where(is_listed, self.arc_weights[arcs], backed_off)

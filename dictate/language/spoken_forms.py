@@ -45,6 +45,7 @@ _NOT_DECOMPOSED = str.maketrans(
     | {"\N{LATIN SMALL LETTER DOTLESS I}": "i"}
     | {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{MODIFIER LETTER APOSTROPHE}": "'"}
 )
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MARKS = "\"'“”‘’«»()[]{}.,;:!?¿¡…—–-*"  # noqa: RUF001
 
 
@@ -59,8 +60,15 @@ def split_marks(token: str) -> tuple[str, str, str]:
 
 def fold(written: str) -> str:
     """In lower case, with plain apostrophes and no accents."""
+    if written.isascii():
+        return written.lower()
     letters = unicodedata.normalize("NFKD", written).casefold().translate(_NOT_DECOMPOSED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def letters_of(written: str) -> str:
+    """Folded, with nothing but its letters and digits."""
+    return _NOT_ALPHANUMERIC.sub("", fold(written))
 
 
 def spoken_forms(folded: str) -> list[tuple[str, ...]]:

@@ -46,7 +46,10 @@ def read_token(text: str, language: LanguageModel) -> Token:
     if known:
         return Token(leading, written, trailing, [[SpokenWord(folded, known)]], True)
     forms = [
-        [SpokenWord(w, language.pronunciations(w) or [*_guess(w), *spelled_out]) for w in form]
+        [
+            SpokenWord(w, language.pronunciations(w) or [*guess_sounds(w), *spelled_out])
+            for w in form
+        ]
         for form in (spoken_forms(folded) if len(folded) <= _LONGEST_TOKEN else [])
     ]
     sayable = [form for form in forms if all(word.pronunciations for word in form)]
@@ -79,5 +82,5 @@ def _letter_to_sound() -> "LetterToSound":
 
 
 @lru_cache(maxsize=1024)  # Partial results ask for the same words again and again.
-def _guess(spelling: str) -> list[Pronunciation]:
+def guess_sounds(spelling: str) -> list[Pronunciation]:
     return _letter_to_sound().guesses(spelling)

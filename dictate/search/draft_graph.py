@@ -103,7 +103,7 @@ class DraftGraph:
 
     def _add_rivals(self, index: int, previous: str) -> None:
         language, dropped = self._language, self._drop_weight(index)
-        if added := language.any_added_word:
+        if added := language.added and language.any_added_word:
             self.graph.add_any_word(index, self._detour(index), added, dropped + _ADDED_RIVAL_NATS)
         # Digits and names that the lexicon lacks would only be replaced by something worse. But
         # a word on its own leaves the transducer unsure even of the language.
@@ -119,7 +119,7 @@ class DraftGraph:
         if index in self._detours:
             return self._detours[index]
         node = self._detours[index] = self.graph.add_node()
-        added = self._language.any_added_word
+        added = self._language.added and self._language.any_added_word
         further = map(self._drop_weight, range(index + 1, len(self.words))[: _MOST_REPLACED - 1])
         for passed, weight in enumerate(accumulate(further, initial=0.0), index + 1):
             if passed == len(self.words):

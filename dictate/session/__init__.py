@@ -1,12 +1,15 @@
 """Live dictation, free of any interface. The window and `dictate listen` drive the same one."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
 
 from dictate.audio.microphone import AudioSource
 from dictate.cancellation import Cancellation
+from dictate.language.expected import Expected
+from dictate.profile import Profile
 from dictate.session.capture import Capture, Cutter
 from dictate.session.events import Listener, State, StateChanged
 from dictate.session.worker import Worker
@@ -16,10 +19,10 @@ if TYPE_CHECKING:
 
 
 # These two import on the session's threads, so that the microphone and window need not wait.
-def _load_recognizer(model: str | None) -> "Recognizer":
+def _load_recognizer(model: str | None, profile: Profile | None) -> "Recognizer":
     from dictate.recognizer import Recognizer
 
-    return Recognizer(model)
+    return Recognizer(model, profile)
 
 
 def _make_cutter() -> Cutter:
@@ -39,8 +42,9 @@ class Session:
         self,
         listener: Listener,
         model: str | None = None,
+        profile: Profile | None = None,
         *,
-        load_recognizer: Callable[[str | None], "Recognizer"] = _load_recognizer,
+        load_recognizer: Callable[[str | None], "Recognizer"] | None = None,
         make_cutter: Callable[[], Cutter] = _make_cutter,
     ) -> None:
         self._emit = listener
@@ -48,7 +52,9 @@ class Session:
         self._lock = RLock()  # Guards the state, and keeps its announcements in order.
         self._state = State.OFF
         self._capture: Capture | None = None  # The latest, whether open or not.
-        self._worker = Worker(load_recognizer, listener)
+        self._worker = Worker(
+            load_recognizer or partial(_load_recognizer, profile=profile), listener
+        )
         self._worker.load_model(model)
 
     @property
@@ -58,6 +64,15 @@ class Session:
     @property
     def is_on(self) -> bool:
         return self._state in (State.OPENING, State.LISTENING)
+
+    @property
+    def recognizer(self) -> "Recognizer | None":
+        """The one in use, once a model has loaded. Other threads may use it too."""
+        return self._worker.recognizer
+
+    def expect(self, expected: Expected) -> None:
+        """Listen for these commands and words from the next pass on."""
+        self._worker.expected = expected
 
     def start(self, source: AudioSource) -> None:
         """Listen to `source`, in place of any other. Its samples are counted from zero."""

@@ -12,6 +12,7 @@ from dictate.audio.files import AudioFile
 from dictate.audio.phrase import Phrase, Stage
 from dictate.cancellation import Cancellation
 from dictate.errors import Cancelled
+from dictate.language.expected import Expected
 from dictate.session import events
 from dictate.session.faults import explain
 from dictate.transcript import Transcript
@@ -59,6 +60,7 @@ class Worker:
     ) -> None:
         self._load_recognizer = load_recognizer
         self._emit = emit
+        self.expected = Expected()  # Any thread may replace it.
 
         self._changed = Condition()  # Guards this group.
         self._jobs: deque[_Job] = deque()
@@ -66,7 +68,7 @@ class Worker:
         self._running: _Job | None = None
         self._closing = False
 
-        # Only the thread touches these.
+        # Only the thread changes these.
         self._recognizer: Recognizer | None = None
         self._stream: PhraseStream | None = None
         self._mid_speech = False
@@ -74,6 +76,10 @@ class Worker:
 
         self._thread = Thread(target=self._work, name="recognition", daemon=True)
         self._thread.start()
+
+    @property
+    def recognizer(self) -> "Recognizer | None":
+        return self._recognizer
 
     def load_model(self, model: str | None) -> None:
         with self._changed:
@@ -166,7 +172,7 @@ class Worker:
         self._mid_speech = phrase.stage is not Stage.ENDED
         try:
             self._stream = self._stream or self._recognizer.stream()
-            transcript = self._stream.recognize(phrase, job.cancellation)
+            transcript = self._stream.recognize(phrase, job.cancellation, self.expected)
         except Cancelled:
             return
         except Exception as error:

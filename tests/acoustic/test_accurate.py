@@ -28,7 +28,7 @@ def sentence(speech):
 
 
 def heard(model, language, samples):
-    words = Decoder(model, language).words(Window(0, samples), Cancellation())
+    words = Decoder(model, lambda: language).words(Window(0, samples), Cancellation())
     return " ".join(word.text for word in words)
 
 
@@ -36,7 +36,7 @@ def test_the_head_alone_recognises_speech(model, language, sentence):
     samples, text = sentence
     evidence = replace(model.hear(samples, NOTHING, Cancellation()), draft=None)
 
-    words = Decoder(model, language).words_from(evidence, 0.0, Cancellation())
+    words = Decoder(model, lambda: language).words_from(evidence, 0.0, Cancellation())
 
     assert count_errors(text, " ".join(word.text for word in words)).rate < 0.3
     assert SHIPPED_HEAD.stat().st_size < 15e6

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dictate.language.lexicon import PHRASE_END, PHRASE_START
-from dictate.language.model import UserWord
+from dictate.language.user_lexicon import UserWord
 from tests.search import toy
 
 names = st.sampled_from(["w0", "w1", "w2", "x", "y", "unknown", PHRASE_START])
@@ -17,8 +17,8 @@ names = st.sampled_from(["w0", "w1", "w2", "x", "y", "unknown", PHRASE_START])
 def test_probabilities_sum_to_one_with_any_users_words_and_pairs(seed, pairs):
     shipped, vocabulary, _ = toy.random_language(np.random.default_rng(seed))
     added = [UserWord(written, (("A",),)) for written in ("X", "y", "w1")]
-    language = shipped.with_user(added, pairs)
-    words = [*vocabulary, "x", "y"]
+    language = toy.with_user(shipped, added, pairs)
+    words = [*vocabulary, "x", "y", "unknown"]
 
     for previous in words:
         assert sum(language.probability(previous, word) for word in words) == pytest.approx(1)
@@ -52,7 +52,9 @@ def test_lexicon_has_every_variant_and_nothing_else(language):
 
 
 def test_adding_words_shares_the_shipped_tree(language):
-    extended = language.with_user([UserWord("Zorp", (("Z", "AO", "R", "P"),))], {("a", "zorp"): 5})
+    extended = toy.with_user(
+        language, [UserWord("Zorp", (("Z", "AO", "R", "P"),))], {("a", "zorp"): 5}
+    )
 
     assert extended.grammar().layers[0].arc_entries is language.grammar().layers[0].arc_entries
     assert extended.probability("a", "zorp") > 100 * extended.probability("the", "zorp") > 0

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from dictate import UserWord
 from dictate.acoustic.draft import DraftWord
 from dictate.audio.files import read_audio
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder
+from dictate.language.user_lexicon import UserWord
 from dictate.transcript import Origin
+from tests.search.toy import with_user
 
 pytestmark = pytest.mark.native
 
@@ -27,7 +28,7 @@ def decode(classic, language, speech):
             DraftWord(text, STARTS_S[i], STARTS_S[i + 1], 0.2 if text == doubted else 0.99)
             for i, text in zip(times, texts, strict=True)
         )
-        decoder = Decoder(classic, language.with_user(added))
+        decoder = Decoder(classic, lambda: with_user(language, added))
         return decoder.words_from(replace(evidence, draft=draft), 0.0, Cancellation())
 
     return decode

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from dictate.errors import DictateError
 from dictate.language.grammar import Label
 from dictate.language.lexicon import PHRASE_END, PHRASE_START
-from dictate.language.model import UserWord
+from dictate.language.user_lexicon import UserWord
 from dictate.language.word_graph import WordGraph
 from dictate.search.alignment import frame_senones
 from dictate.search.search import Search
@@ -73,7 +73,7 @@ def test_users_words_and_pairs_are_searched_with_the_shipped_ones(seed):
     rng, topology, shipped, words, scores = toy_problem(seed)
     added = [UserWord(name, toy.random_pronunciations(rng)) for name in ("x", "y")]
     pairs = {(PHRASE_START, "x"): 30, ("x", "w1"): 20, ("w1", "y"): 40, ("w2", "w3"): 25}
-    language = shipped.with_user(added, pairs)
+    language = toy.with_user(shipped, added, pairs)
 
     path = searched(topology, language.grammar(), scores).best_path(ended=True)
 
@@ -260,6 +260,6 @@ def test_arrays_that_do_not_fit_are_refused_before_they_reach_c():
     with pytest.raises(ValueError, match="no such nodes"):
         WordGraph(2).add_shortcut(0, 2, 0.0)
     with pytest.raises(DictateError, match="'Q' is not a phone"):
-        language.with_user([UserWord("q", (("Q",),))])
+        toy.with_user(language, [UserWord("q", (("Q",),))])
     with pytest.raises(DictateError, match="a tuple of phones"):
-        language.with_user([UserWord("q", ((),))])
+        toy.with_user(language, [UserWord("q", ((),))])

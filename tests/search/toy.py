@@ -11,6 +11,8 @@ from dictate.acoustic.topology import Position, Topology
 from dictate.language.lexicon import PHRASE_END, PHRASE_START, Lexicon
 from dictate.language.model import LanguageModel
 from dictate.language.ngram_compiler import Order, compile_ngram
+from dictate.language.pairs import PairCounts
+from dictate.language.user_lexicon import UserLexicon
 from dictate.search.settings import SearchSettings
 
 SPEECH = ["A", "B", "C"]
@@ -158,3 +160,8 @@ def viterbi(topology, arcs_from, final_weight, starts, scores):
         for (state, _, right), (score, words) in ended.items()
         if right == SILENCE
     )
+
+
+def with_user(shipped, words, pairs=None):
+    added = UserLexicon.empty().extended(words, shipped.lexicon)
+    return shipped.with_user(added, shipped.bigram_of(PairCounts.of(pairs or {})))

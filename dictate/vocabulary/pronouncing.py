@@ -1,0 +1,112 @@
+"""Work out how an entry is said from the way that it is spelled."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from dictate.errors import DictateError
+from dictate.language.lexicon import Pronunciation, shipped_lexicon
+from dictate.language.spoken_forms import fold, spoken_forms
+from dictate.language.text_graph import guess_sounds
+from dictate.language.user_lexicon import UserWord
+from dictate.vocabulary.entry import LONGEST_SPOKEN, Entry
+
+_MOST_SOUNDS = 6
+_MOST_READINGS = 3  # Of a number or symbol.
+_LONGEST_ACRONYM = 6
+# On text without accents: "XMLHttp2" is "XML", "Http", "2", and "McDonald's" stays whole.
+_HUMP = re.compile(r"(?<=[a-z])(?<!\bMc)(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s\b)[a-z])")
+_RUN = re.compile(r"[A-Za-z]+(?:'[a-z]+)*|\d+(?:st|nd|rd|th|s)\b|[^A-Za-z]+")
+_SYMBOL_NAMES = {"#": " sharp ", "§": " section ", "¶": " paragraph ", "*": " star "}
+
+Ranked = list[tuple[float, Pronunciation]]  # With a cost that is 0 for the likeliest.
+
+
+def user_words(entry: Entry) -> list[UserWord]:
+    """One for each way to say it. Raises DictateError if a way cannot be pronounced."""
+    words = [UserWord(entry.written, pronounce(text), text) for text in entry.spellings]
+    return words + [UserWord(entry.written, (phones,), is_taught=True) for phones in entry.phones]
+
+
+def pronounce(text: str) -> tuple[Pronunciation, ...]:
+    """Likeliest first: from CMUdict where it can be, and else by letter-to-sound."""
+    if len(text) > LONGEST_SPOKEN or "\n" in text:
+        raise DictateError(f"{text[:30]!r}… is too long to say; give it a short spoken form.")
+    tokens = text.split()
+    ranked = _joined([_token_sounds(token, len(tokens) > 1) for token in tokens])
+    sounds = tuple(sound for _, sound in ranked if sound)
+    if not sounds or any(letter.isalpha() and not letter.isascii() for letter in fold(text)):
+        raise DictateError(f"Cannot tell how {text!r} is said; give it a spoken form in English.")
+    return sounds
+
+
+def _token_sounds(token: str, is_in_phrase: bool) -> Ranked:
+    plain = _unaccented(token).strip("\"'“”()[],;:!?")
+    if plain in ("a", "I") and is_in_phrase:
+        return _ranked(shipped_lexicon().pronunciations(plain.lower()))
+    is_simple = len(plain) > 1 and not plain.isupper()
+    if is_simple and (known := shipped_lexicon().pronunciations(plain.lower())):
+        return _ranked(known)
+    runs = _RUN.findall(plain.removesuffix("."))
+    return _joined([_letter_sounds(run) if run[0].isalpha() else _read_out(run) for run in runs])
+
+
+def _letter_sounds(letters: str) -> Ranked:
+    humps = _HUMP.split(letters)
+    if len(humps) > 1:
+        as_one_word = [(cost + 1, sound) for cost, sound in _word_sounds(letters.lower())[:1]]
+        return _best(
+            [*_joined([_word_sounds(hump, may_be_spelled=True) for hump in humps]), *as_one_word]
+        )
+    return _word_sounds(letters)
+
+
+def _word_sounds(word: str, may_be_spelled: bool = False) -> Ranked:
+    lexicon = shipped_lexicon()
+    capitals = word.removesuffix("s").removesuffix("'") if len(word) > 2 else word
+    is_acronym = capitals.isupper() and capitals.isalpha() and len(capitals) <= _LONGEST_ACRONYM
+    known = lexicon.pronunciations(word.lower())
+    if not (is_acronym or len(word) == 1 or (may_be_spelled and len(word) == 2 and not known)):
+        return _ranked(known or guess_sounds(word.lower()))
+    spelled = sum((lexicon.pronunciations(f"{c}.")[0] for c in capitals.lower() if c != "'"), ())
+    spelled += ("Z",) * (capitals != word)
+    if len(capitals) == 1:
+        return _ranked([spelled])
+    as_a_word = known or (guess_sounds(word.lower())[:2] if len(capitals) > 2 else [])
+    return _ranked([*as_a_word, spelled] if known and len(word) > 3 else [spelled, *as_a_word])
+
+
+def _read_out(signs: str) -> Ranked:
+    """Digits and symbols. Those with no name are silent."""
+    for sign, name in _SYMBOL_NAMES.items():
+        signs = signs.replace(sign, name)
+    readings = [(), ("dot",)] if signs == "." else spoken_forms(signs.lower().strip("-"))
+    sounds = [_joined([_word_sounds(word)[:1] for word in words])[0][1] for words in readings]
+    return _ranked(sounds)[:_MOST_READINGS] or [(0.0, ())]
+
+
+def _ranked(sounds: Sequence[Pronunciation]) -> Ranked:
+    return [(float(rank), sound) for rank, sound in enumerate(dict.fromkeys(sounds))]
+
+
+def _joined(parts: Sequence[Ranked]) -> Ranked:
+    joined: Ranked = [(0.0, ())]
+    for part in filter(None, parts):
+        joined = _best([(a + b, head + tail) for (a, head), (b, tail) in product(joined, part)])
+    return joined
+
+
+def _best(ranked: Ranked) -> Ranked:
+    costs: dict[Pronunciation, float] = {}
+    for cost, sound in sorted(ranked, key=lambda each: each[0]):
+        costs.setdefault(sound, cost)
+    return [(cost, sound) for sound, cost in costs.items()][:_MOST_SOUNDS]
+
+
+def _unaccented(text: str) -> str:
+    """Unlike `fold`, keeps capitals."""
+    return text if text.isascii() else "".join(_unaccented_letters(text))
+
+
+def _unaccented_letters(text: str) -> Iterator[str]:
+    return (fold(letter).capitalize() if letter.isupper() else fold(letter) for letter in text)

@@ -1,0 +1,278 @@
+"""The dictionaries in a profile."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum
+from itertools import groupby
+from typing import NamedTuple
+
+from dictate.arrays import pack_arrays
+from dictate.errors import DictateError
+from dictate.language.pairs import PairCounts
+from dictate.profile import Profile
+from dictate.vocabulary import compiled
+from dictate.vocabulary.entry import Entry, Phones
+from dictate.vocabulary.pronouncing import pronounce
+from dictate.vocabulary.sayings import PHONES, SPELLED, SUPPRESSED, read_sounds, write_sounds
+
+MY_WORDS = "My words"
+MOST_SAYINGS = 500_000
+_LONGEST_NAME = 200
+
+
+class LessonKind(Enum):
+    ADDED = "added"
+    IMPORT = "import"
+    DOCUMENTS = "documents"
+    CORRECTION = "correction"
+    ENROLMENT = "enrolment"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One act of teaching, which can be taken back as a whole."""
+
+    id: int
+    kind: LessonKind
+    name: str
+    made_at: float  # Unix time.
+    n_entries: int
+    has_pairs: bool
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    name: str
+    is_on: bool
+    application: str  # If not empty, it is used only there.
+    n_entries: int
+
+
+class Listed(NamedTuple):
+    """An entry as it is stored, in a form that is quick to make."""
+
+    dictionary: str
+    written: str
+    sayings: tuple[tuple[str, str, str], ...]  # The kind, said and sounds of each.
+
+    @property
+    def entry(self) -> Entry:
+        spoken = tuple(said or self.written for kind, said, _ in self.sayings if kind == SPELLED)
+        phones = tuple(tuple(said.split()) for kind, said, _ in self.sayings if kind == PHONES)
+        return Entry(self.written, spoken, phones, self.sayings[0][0] == SUPPRESSED)
+
+    @property
+    def sounds(self) -> tuple[Phones, ...]:
+        """Every pronunciation that is listened for."""
+        return tuple(dict.fromkeys(s for *_, sounds in self.sayings for s in read_sounds(sounds)))
+
+
+@dataclass(frozen=True)
+class Pronounced:
+    """An entry that is ready to store. Making it is the slow part, and is where one is refused."""
+
+    entry: Entry
+    sayings: tuple[tuple[str, str, str], ...]
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Pronounced":
+        if entry.suppressed:
+            return cls(entry, ((SUPPRESSED, "", ""),))
+        spelled = [
+            (SPELLED, "" if text == entry.written else text, write_sounds(pronounce(text)))
+            for text in entry.spellings
+        ]
+        given = [(PHONES, " ".join(phones), " ".join(phones)) for phones in entry.phones]
+        return cls(entry, (*spelled, *given))
+
+
+class Vocabulary:
+    """Each change is atomic, and reaches every recognizer on the profile by its next phrase."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+
+    def dictionaries(self) -> list[Dictionary]:
+        with self.profile.reading() as database:
+            rows = database.execute(
+                "SELECT name, is_on, application, (SELECT count(DISTINCT written) FROM sayings"
+                " WHERE dictionary = dictionaries.id) FROM dictionaries ORDER BY name"
+            ).fetchall()
+        return [Dictionary(name, bool(is_on), *rest) for name, is_on, *rest in rows]
+
+    def entries(self, dictionary: str | None = None, written: str | None = None) -> list[Listed]:
+        """All of them, or those of one dictionary or written form; in order of written form."""
+        with self.profile.reading() as database:
+            wanted = {"dictionary": dictionary and _id_of(database, dictionary), "written": written}
+            tests = "".join(f" AND {name} = :{name}" for name, value in wanted.items() if value)
+            rows = database.execute(
+                "SELECT name, written, kind, said, sounds FROM sayings, dictionaries"
+                f" WHERE dictionary = dictionaries.id {tests}"
+                " ORDER BY written, dictionary, sayings.id",
+                wanted,
+            ).fetchall()
+        return [
+            Listed(name, text, tuple(row[2:] for row in sayings))
+            for (name, text), sayings in groupby(rows, lambda row: row[:2])
+        ]
+
+    def lessons(self) -> list[Lesson]:
+        """The newest first."""
+        with self.profile.reading() as database:
+            rows = database.execute(
+                "SELECT id, kind, name, made_at, (SELECT count(DISTINCT written) FROM sayings"
+                " WHERE lesson = lessons.id), pairs NOT NULL FROM lessons ORDER BY id DESC"
+            ).fetchall()
+        return [
+            Lesson(id_, LessonKind(kind), name, made_at, count, bool(has_pairs))
+            for id_, kind, name, made_at, count, has_pairs in rows
+        ]
+
+    def pairs(self) -> PairCounts:
+        """Those of all lessons together."""
+        with self.profile.reading() as database:
+            return compiled.stored_pairs(database)
+
+    def add(
+        self,
+        entries: Iterable[Entry | Pronounced],
+        dictionary: str = MY_WORDS,
+        kind: LessonKind = LessonKind.ADDED,
+        name: str = "",
+        pairs: PairCounts | None = None,
+        also: Callable[[sqlite3.Connection, int], None] | None = None,
+    ) -> int:
+        """Returns the lesson. An entry that is there already gains any new ways to say it.
+
+        The dictionary is made if need be. `also` is given the lesson within the same transaction.
+        """
+        ready = [each if isinstance(each, Pronounced) else Pronounced.of(each) for each in entries]
+        with self._changing() as database:
+            lesson = _add_lesson(database, kind, name, pairs)
+            _add_sayings(database, ready, dictionary, lesson)
+            if also:
+                also(database, lesson)
+        return lesson
+
+    def replace(self, old: Listed, new: Entry, dictionary: str | None = None) -> None:
+        """Edit an entry, or move it to another dictionary. What stays keeps its lesson."""
+        ready, dictionary = Pronounced.of(new), dictionary or old.dictionary
+        stays = (new.written, dictionary) == (old.written, old.dictionary)
+        with self._changing(removes=True) as database:
+            source = _id_of(database, old.dictionary)
+            database.executemany(
+                "DELETE FROM sayings WHERE (written, dictionary, kind, said) = (?, ?, ?, ?)",
+                [
+                    (old.written, source, *saying[:2])
+                    for saying in old.sayings
+                    if not (stays and saying in ready.sayings)
+                ],
+            )
+            _add_sayings(database, [ready], dictionary, _add_lesson(database, LessonKind.ADDED))
+
+    def remove(self, written: Iterable[str], dictionary: str | None = None) -> int:
+        """From one dictionary or from all. Returns how many of the forms were there."""
+        with self._changing(removes=True) as database:
+            source = dictionary and _id_of(database, dictionary)
+            delete = (
+                "DELETE FROM sayings WHERE written = ? AND dictionary = coalesce(?, dictionary)"
+            )
+            return sum(database.execute(delete, (text, source)).rowcount > 0 for text in written)
+
+    def undo(self, lessons: Iterable[int]) -> None:
+        """Take back all that they taught, and any dictionary that this leaves empty."""
+        with self._changing(removes=True) as database:
+            for lesson in lessons:
+                used = database.execute(
+                    "SELECT DISTINCT dictionary FROM sayings WHERE lesson = ?", (lesson,)
+                ).fetchall()
+                database.execute("DELETE FROM lessons WHERE id = ?", (lesson,))
+                database.executemany(
+                    "DELETE FROM dictionaries WHERE id = ? AND NOT EXISTS"
+                    " (SELECT * FROM sayings WHERE dictionary = dictionaries.id)",
+                    used,
+                )
+
+    def create_dictionary(self, name: str) -> None:
+        with self._changing() as database:
+            _made_id_of(database, name)
+
+    def change_dictionary(
+        self,
+        name: str,
+        is_on: bool | None = None,
+        application: str | None = None,
+        new_name: str | None = None,
+    ) -> None:
+        with self._changing() as database:
+            changes = (is_on, application, None if new_name is None else _checked(new_name))
+            try:
+                database.execute(
+                    "UPDATE dictionaries SET is_on = coalesce(?, is_on), application ="
+                    " coalesce(?, application), name = coalesce(?, name) WHERE id = ?",
+                    (*changes, _id_of(database, name)),
+                )
+            except sqlite3.IntegrityError:
+                raise DictateError(f"There is already a dictionary called “{new_name}”.") from None
+
+    def remove_dictionary(self, name: str) -> None:
+        with self._changing(removes=True) as database:
+            database.execute("DELETE FROM dictionaries WHERE id = ?", (_id_of(database, name),))
+
+    @contextmanager
+    def _changing(self, removes: bool = False) -> Iterator[sqlite3.Connection]:
+        with self.profile.writing() as database:
+            yield database
+            compiled.keep_up(database, removes)
+
+
+def _add_lesson(
+    database: sqlite3.Connection, kind: LessonKind, name: str = "", pairs: PairCounts | None = None
+) -> int:
+    packed = pack_arrays(vars(pairs)) if pairs else None
+    row = (kind.value, name.encode(errors="replace").decode(), time.time(), packed)
+    return database.execute("INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+
+
+def _add_sayings(
+    database: sqlite3.Connection, entries: Sequence[Pronounced], dictionary: str, lesson: int
+) -> None:
+    if not entries:
+        return
+    target = _made_id_of(database, dictionary)
+    # A form is either suppressed or said; the newer wish holds.
+    withdrawn = database.executemany(
+        "DELETE FROM sayings WHERE written = ? AND dictionary = ? AND (kind = ?) != ?",
+        ((each.entry.written, target, SUPPRESSED, each.entry.suppressed) for each in entries),
+    ).rowcount
+    database.executemany(
+        "INSERT OR IGNORE INTO sayings VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        ((target, lesson, each.entry.written, *way) for each in entries for way in each.sayings),
+    )
+    if database.execute("SELECT count(*) FROM sayings").fetchone()[0] > MOST_SAYINGS:
+        raise DictateError(f"A profile holds at most {MOST_SAYINGS:,} words; remove some first.")
+    if withdrawn:
+        compiled.keep_up(database, after_removal=True)
+
+
+def _id_of(database: sqlite3.Connection, dictionary: str) -> int:
+    found = database.execute("SELECT id FROM dictionaries WHERE name = ?", (_checked(dictionary),))
+    if not (row := found.fetchone()):
+        raise DictateError(f"There is no dictionary called “{dictionary}”.")
+    return row[0]
+
+
+def _made_id_of(database: sqlite3.Connection, dictionary: str) -> int:
+    database.execute(
+        "INSERT OR IGNORE INTO dictionaries (name) VALUES (?)", (_checked(dictionary),)
+    )
+    return _id_of(database, dictionary)
+
+
+def _checked(name: str) -> str:
+    if not (0 < len(name.strip()) <= _LONGEST_NAME and name.isprintable()):
+        raise DictateError(f"A dictionary's name is one line of 1 to {_LONGEST_NAME} characters.")
+    return name.strip()
