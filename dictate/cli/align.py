@@ -11,7 +11,7 @@ from dictate.transcript import AlignedPhone, AlignedWord
 def run(arguments: Namespace) -> int:
     if not arguments.text.strip():
         raise DictateError("TEXT is empty; give the words that are said in the recording")
-    words = load_recognizer(arguments.model, [arguments.file]).align(arguments.file, arguments.text)
+    words = load_recognizer(arguments, [arguments.file]).align(arguments.file, arguments.text)
     if arguments.format == "json":
         print(json.dumps({"file": str(arguments.file), "words": [_fields(w) for w in words]}))
         return 0

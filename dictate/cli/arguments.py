@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
+from dictate.cli.vocabulary_arguments import add_words_option
 
 
 class _PrintVersion(argparse.Action):
@@ -46,6 +47,9 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "manifest", type=Path, metavar="MANIFEST", help="a table with audio, speaker and text"
     )
+
+    for command in (transcribe, evaluate):
+        add_words_option(command)
 
     align = add_command("align", "find the times of known words and their phones")
     align.add_argument("file", type=Path, metavar="FILE", help="a recording")

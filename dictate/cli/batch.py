@@ -1,6 +1,7 @@
 """Recognise many files, with a progress bar, where a bad one does not stop the others."""
 
 import signal
+from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,21 +9,37 @@ from pathlib import Path
 from dictate.audio.files import AudioFile
 from dictate.cancellation import Cancellation
 from dictate.cli.models import choose_model
-from dictate.cli.terminal import ProgressBar, shows_progress
+from dictate.cli.terminal import ProgressBar, complain, shows_progress
 from dictate.errors import DictateError
+from dictate.profile import Profile
 from dictate.recognizer import Recognizer
 from dictate.transcript import Transcript
+from dictate.vocabulary.entry import Entry
 
 
-def load_recognizer(model: str | None, paths: Sequence[Path]) -> Recognizer:
-    """A mistyped file name does not set off a download."""
+def load_recognizer(arguments: Namespace, paths: Sequence[Path]) -> Recognizer:
+    """As --model, --profile and any --words ask. A mistyped name does not set off a download."""
+    profile = Profile.named(arguments.profile)
+    words = [entry for path in getattr(arguments, "words", ()) for entry in _words_in(path)]
     has_work = any(path.exists() for path in paths)
-    model = choose_model(model) if has_work else model
+    model = choose_model(arguments.model) if has_work else arguments.model
     # From here Ctrl+C has nothing to clean up, and a KeyboardInterrupt inside one of the audio
     # decoder's callbacks would be swallowed.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return Recognizer(model)
+    recognizer = Recognizer(model, profile)
+    if words:
+        recognizer.set_vocabulary(words)
+    return recognizer
+
+
+def _words_in(path: Path) -> list[Entry]:
+    from dictate.vocabulary.importing import preview_import
+
+    preview = preview_import(path)
+    for skipped in preview.skipped:
+        complain(f"{path}, {skipped}")
+    return [each.entry for each in preview.new]
 
 
 class Batch:

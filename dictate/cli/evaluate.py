@@ -15,7 +15,7 @@ _HEADINGS = ("words", "substituted", "deleted", "inserted", "WER")
 def run(arguments: Namespace) -> int:
     recordings = read_manifest(arguments.manifest)
     paths = [recording.audio for recording in recordings]
-    recognizer = load_recognizer(arguments.model, paths)
+    recognizer = load_recognizer(arguments, paths)
 
     heard = []
     with Batch(recognizer, paths) as batch:

@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> int:
     outputs = _plan_outputs(paths, folder, form.suffix) if folder else {}
     needs_headings = len(paths) > 1 and not form.names_the_file
 
-    with Batch(load_recognizer(arguments.model, paths), paths) as batch:
+    with Batch(load_recognizer(arguments, paths), paths) as batch:
         for name, path, phrases in zip(names, paths, batch, strict=True):
             failures_before = batch.failures
             first = list(islice((phrase for phrase in phrases if phrase.words), 1))

@@ -25,7 +25,7 @@ def dictate(capsys, monkeypatch, tmp_path, store):
     def run(*arguments):
         models = []
 
-        def load(model):
+        def load(model, profile=None):
             models.append(model)
             return FakeRecognizer(model)
 
