@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from dictate import seams
 from dictate.acoustic.model import Evidence
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.files import read_audio
@@ -15,7 +14,7 @@ from dictate.decoder import Decoder
 from dictate.errors import DictateError
 from dictate.language.lexicon import PHRASE_START
 from dictate.language.spoken_forms import fold, split_marks
-from dictate.transcript import Word
+from dictate.transcript import Word, between
 
 LONGEST_S = 20
 _CONTEXT_S = 2.0
@@ -61,20 +60,20 @@ def _searched_again(
     decoder: Decoder, evidence: Evidence, start_s: float, end_s: float, count: int
 ) -> list[str]:
     model = decoder.model
-    before = seams.between(decoder.words_from(evidence, 0.0, Cancellation()), 0.0, start_s)
+    before = between(decoder.words_from(evidence, 0.0, Cancellation()), 0.0, start_s)
     grammar = decoder.language.grammar(after=before[-1].spoken if before else PHRASE_START)
     beam = _BEAM_WIDENING * model.settings.beam_nats
     wide = replace(model.settings, beam_nats=beam, word_beam_nats=beam, lattice_beam_nats=beam)
     wide = replace(wide, word_bonus=_WORD_BONUS)
     scores = evidence.scores(round(start_s / model.frame_s), round(end_s / model.frame_s))
-    paths = decoder.run(grammar, wide, scores, Cancellation()).lattice().best_paths(count)
+    paths = decoder.search.run(grammar, wide, scores, Cancellation()).lattice().best_paths(count)
     return [" ".join(span.label.written for span in path.words) for path in paths]
 
 
 def _runners_up(decoder: Decoder, evidence: Evidence, word: Word, offset_s: float) -> list[str]:
     """Pieces of words are swapped to make them, so a real word gets only real words."""
     start_s, end_s = word.start_s - offset_s, word.end_s - offset_s
-    near = seams.between(evidence.draft or (), start_s - _DRAFT_SLACK_S, end_s + _DRAFT_SLACK_S)
+    near = between(evidence.draft or (), start_s - _DRAFT_SLACK_S, end_s + _DRAFT_SLACK_S)
     same = [each for each in near if fold(split_marks(each.text)[1]) == fold(word.written)]
     rivals = [split_marks(text)[1] for each in same for text in each.runners_up]
     is_known = decoder.language.pronunciations

@@ -19,7 +19,7 @@ from dictate.audio.phrase import Phrase, Stage
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder, Window
 from dictate.errors import DictateError
-from dictate.transcript import Transcript, Word
+from dictate.transcript import Transcript, Word, between
 
 # Nobody is waiting on a pause, so sentences are heard together, which is faster and more accurate.
 PAUSE_S = 1.5
@@ -142,8 +142,8 @@ def _outcomes(
             return
         heard = job.words.result()
         next_seam_s = seams.choose_seam_s(heard, job.end_s) if job.is_cut else math.inf
-        words = seams.between(heard, seam_s, next_seam_s)
-        unconfirmed = seams.between(heard, next_seam_s, math.inf)
+        words = between(heard, seam_s, next_seam_s)
+        unconfirmed = between(heard, next_seam_s, math.inf)
         seam_s = next_seam_s if job.is_cut else -math.inf
         progress(job.end_s - done_s)
         done_s = job.end_s

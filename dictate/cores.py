@@ -2,9 +2,9 @@
 
 import os
 
-_MOST_THREADS = 4  # Leaves a large machine to other programs, and bounds memory.
+MOST_WORKERS = 4  # Leaves a large machine to other programs, and bounds memory.
 
 
 def worker_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(cores or 1, MOST_WORKERS)

@@ -1,7 +1,7 @@
 """A window of audio to words: an acoustic model, a language model and the search between them."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,12 +11,11 @@ from dictate.acoustic.model import AcousticModel, Evidence
 from dictate.arrays import Floats
 from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
-from dictate.language.grammar import Grammar
 from dictate.language.model import LanguageModel
 from dictate.search.draft_graph import DraftGraph, with_open_noise
 from dictate.search.path import Span
 from dictate.search.search import Search
-from dictate.search.settings import SearchSettings, widening
+from dictate.search.settings import widening
 from dictate.transcript import Word
 
 
@@ -58,7 +57,9 @@ class Decoder:
         if evidence.draft is not None:
             return self._words_beside_draft(evidence, start_s, cancellation)
         grammar = self.language.grammar()
-        lattice = self.run(grammar, self.model.settings, evidence.scores(), cancellation).lattice()
+        lattice = self.search.run(
+            grammar, self.model.settings, evidence.scores(), cancellation
+        ).lattice()
         return [
             self.word(span, start_s, confidence.of_searched_word(lattice.confidence(span)))
             for span in lattice.best_paths(1)[0].words
@@ -74,7 +75,9 @@ class Decoder:
         grammar = language.grammar(draft.graph, with_ngram=False)
         for settings in widening(self.model.settings):
             scores = with_open_noise(evidence.scores(), self._noise_senones)
-            lattice = self.run(grammar, settings, scores, cancellation).lattice(with_trigram=False)
+            lattice = self.search.run(grammar, settings, scores, cancellation).lattice(
+                with_trigram=False
+            )
             if (path := lattice.best_paths(1)[0]).complete:
                 break
         else:
@@ -85,20 +88,6 @@ class Decoder:
             sure = confidence.of_drafted_word(choice.draft_confidence, posterior)
             words.append(self.word(replace(choice.searched, label=choice.label), start_s, sure))
         return words
-
-    def run(
-        self,
-        grammar: Grammar,
-        settings: SearchSettings,
-        scores: Iterable[Floats],
-        cancellation: Cancellation,
-    ) -> Search:
-        search = self.search
-        search.begin(grammar, settings)
-        for block in scores:
-            cancellation.check()
-            search.advance(block)
-        return search
 
     def word(self, span: Span, start_s: float, confidence: float) -> Word:
         frame_s = self.model.frame_s

@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TypeVar
 
-from dictate.acoustic.draft import DraftWord
 from dictate.transcript import Word
-
-_Timed = TypeVar("_Timed", Word, DraftWord)
 
 # A word this near to the end of a window may be cut off, or be heard without what follows it.
 UNSURE_END_S = 1.2
@@ -34,11 +30,6 @@ def choose_seam_s(words: Sequence[Word], end_s: float) -> float:
         if start <= latest and end >= earliest
     ]
     return max(choices)[1] if choices else latest
-
-
-def between(words: Sequence[_Timed], start_s: float, end_s: float) -> list[_Timed]:
-    """The words whose middles lie in a stretch of time."""
-    return [word for word in words if start_s <= (word.start_s + word.end_s) / 2 < end_s]
 
 
 def lead_start_s(words: Sequence[Word], seam_s: float, lead_s: float) -> float:

@@ -13,7 +13,7 @@ from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder, Window
 from dictate.language.expected import Expected
 from dictate.search.search import Search
-from dictate.transcript import Transcript, Word
+from dictate.transcript import Transcript, Word, between
 
 # Once a window is this long, its older words are settled and the next one starts later. That
 # bounds the wait for the final text, however long the phrase.
@@ -86,7 +86,7 @@ class PhraseStream:
     def _hear(self, window: Window, phrase: Phrase, cancellation: Cancellation) -> list[Word]:
         """A model may pass over a short phrase that follows a lead, and yet hear it alone."""
         words = self._decoder.words(window, cancellation)
-        is_unheard = not seams.between(words, self._seam_s, math.inf)
+        is_unheard = not between(words, self._seam_s, math.inf)
         if is_unheard and phrase.stage is not Stage.SPEAKING and window.start_s < phrase.start_s:
             alone = Window(phrase.start_sample, phrase.samples, self._earlier)
             return self._decoder.words(alone, cancellation)
@@ -94,7 +94,7 @@ class PhraseStream:
 
     def _settle(self, seam_s: float, lead_s: float) -> None:
         if seam_s > self._seam_s:
-            self._settled += seams.between(self._heard, self._seam_s, seam_s)
+            self._settled += between(self._heard, self._seam_s, seam_s)
             self._seam_s = seam_s
             # A window with no words in it is not worth hearing again.
             self._window_start_s = seams.lead_start_s(
@@ -102,12 +102,12 @@ class PhraseStream:
             )
 
     def _so_far(self, heard: list[Word]) -> Transcript:
-        return Transcript((*self._settled, *seams.between(heard, self._seam_s, math.inf)))
+        return Transcript((*self._settled, *between(heard, self._seam_s, math.inf)))
 
     def _finish(self, phrase: Phrase) -> Transcript:
         """A long phrase is split at its best recent pause, which settled words may lie beyond."""
-        words = seams.between(self._settled, -math.inf, phrase.end_s)
-        self._settled = seams.between(self._settled, phrase.end_s, math.inf)
+        words = between(self._settled, -math.inf, phrase.end_s)
+        self._settled = between(self._settled, phrase.end_s, math.inf)
         self._lead, self._lead_end_s = self._window(phrase).samples, phrase.end_s
         if words:
             self._earlier = add_earlier(self._earlier, phrase.samples)

@@ -1,7 +1,9 @@
 """What recognition returns, whatever the model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Protocol, TypeVar
 
 
 class Origin(Enum):
@@ -54,3 +56,18 @@ class AlignedWord:
     start_s: float
     end_s: float
     phones: tuple[AlignedPhone, ...]
+
+
+class _HasTimes(Protocol):
+    @property
+    def start_s(self) -> float: ...
+    @property
+    def end_s(self) -> float: ...
+
+
+_Timed = TypeVar("_Timed", bound=_HasTimes)
+
+
+def between(words: Sequence[_Timed], start_s: float, end_s: float) -> list[_Timed]:
+    """The words whose middles lie in a stretch of time."""
+    return [word for word in words if start_s <= (word.start_s + word.end_s) / 2 < end_s]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dictate import seams
-from dictate.transcript import Word
+from dictate.transcript import Word, between
 
 timings = st.lists(
     st.tuples(st.sampled_from([0, 0, 0.05, 0.4, 3]), st.floats(0.1, 1.2)), max_size=30
@@ -29,7 +29,7 @@ def test_a_seam_keeps_each_word_once(timing, end_s):
 
     seam_s = seams.choose_seam_s(first, end_s)
 
-    kept = seams.between(first, -math.inf, seam_s) + seams.between(second, seam_s, math.inf)
+    kept = between(first, -math.inf, seam_s) + between(second, seam_s, math.inf)
     assert [word.written for word in kept] == [str(index) for index in range(len(timing))]
     assert end_s - seams.OVERLAP_S < seam_s <= end_s - seams.UNSURE_END_S
 

@@ -6,17 +6,19 @@ from statistics import fmean
 
 import numpy as np
 
-from dictate import seams
 from dictate.acoustic.draft import DraftWord
 from dictate.acoustic.head import TriphoneHead
 from dictate.acoustic.model import Evidence
 from dictate.acoustic.parakeet.model import Parakeet
+from dictate.acoustic.parakeet.opinion import SecondOpinion
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Floats, map_arrays
 from dictate.cancellation import Cancellation
+from dictate.cores import MOST_WORKERS
 from dictate.features.filterbank import FRAME_S
 from dictate.paths import EN_US
 from dictate.search.settings import SearchSettings
+from dictate.transcript import between
 
 _LEAST_SKIPPED_S = 0.6  # Less may be a cough, an "um" or the drawn-out end of a word.
 _LEAST_WORD_S = 0.15
@@ -27,7 +29,7 @@ class AccurateModel:
     name = "accurate"
     frame_s = FRAME_S
     context_s = 2.0
-    most_windows = 4
+    most_windows = MOST_WORKERS
     settings = SearchSettings(
         acoustic_scale=0.11,
         word_bonus=-1.5,
@@ -56,11 +58,13 @@ class AccurateModel:
         if gaps := list(self._skipped_speech(embedded, draft)):
             second = parakeet.draft(parakeet.ungated(encoding, cancellation), cancellation)
             for start_s, end_s in gaps:
-                found = seams.between(second, start_s, end_s)
+                found = between(second, start_s, end_s)
                 if found and fmean(word.confidence for word in found) >= _LEAST_CONFIDENCE:
                     draft += found
             draft.sort(key=lambda word: word.start_s)
-        return Evidence(embedded, self._head.scores, tuple(draft))
+        return Evidence(
+            embedded, self._head.scores, tuple(draft), SecondOpinion(parakeet.transducer)
+        )
 
     def follow(self, earlier: Floats) -> None:
         return None

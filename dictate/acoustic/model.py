@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from dictate.acoustic.draft import DraftWord
+from dictate.acoustic.draft import DraftWord, Opinion
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
@@ -29,6 +29,7 @@ class Evidence:
     frames: Floats
     score: Callable[[Floats], Iterable[Floats]]  # Frames to blocks of [frame][senone].
     draft: tuple[DraftWord, ...] | None = None
+    opinion: Opinion | None = None  # Comes with a draft.
 
     def scores(self, start_frame: int = 0, end_frame: int | None = None) -> Iterable[Floats]:
         return self.score(self.frames[start_frame:end_frame])

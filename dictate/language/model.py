@@ -194,7 +194,7 @@ class LanguageModel:
             weights[self._added_spelled(spelling)] = -np.inf
         n_entries = len(words)
         row_starts = np.array([0, n_entries, n_entries], np.int32)
-        arc_entries = np.arange(n_entries, dtype=np.int32)
+        arc_entries: Ints = np.arange(n_entries, dtype=np.int32)
         arc_weights = weights[words] + added.entry_weights
         if bigram := self._bigram:
             counted = bigram.numbers_of(added)

@@ -30,10 +30,7 @@ def force_align(
     graph.allow_end(len(tokens))
     grammar = language.grammar(graph, with_ngram=False)
     for traced in widening(replace(settings, word_bonus=0.0, trace_states=True)):
-        search.begin(grammar, traced)
-        for block in scores():
-            search.advance(block)
-        if (path := search.best_path(ended=True)).complete:
+        if (path := search.run(grammar, traced, scores()).best_path(ended=True)).complete:
             return path
     return None
 

@@ -1,11 +1,13 @@
 """The native beam search."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Floats
+from dictate.cancellation import Cancellation
 from dictate.language.grammar import SHIPPED_LAYER, Arc, Entry, Grammar, Label, Layer
 from dictate.native import check, ffi, fill, lib, pointer, struct_of
 from dictate.search.lattice import Lattice
@@ -45,6 +47,21 @@ class Search:
         self._borrowed = (language, layers, runs, starts)
         options = struct_of("dt_options", settings)
         check(lib.dt_search_begin(self._handle, self._c_topology, language, options))
+
+    def run(
+        self,
+        grammar: Grammar,
+        settings: SearchSettings,
+        scores: Iterable[Floats],
+        cancellation: Cancellation | None = None,
+    ) -> "Search":
+        """A whole phrase, from blocks of scores."""
+        self.begin(grammar, settings)
+        for block in scores:
+            if cancellation:
+                cancellation.check()
+            self.advance(block)
+        return self
 
     def advance(self, scores: Floats) -> None:
         """scores: finite log-likelihoods, [frame][senone]."""

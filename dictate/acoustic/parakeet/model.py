@@ -45,7 +45,7 @@ class Parakeet:
         threads = threads or worker_count()
         self._subsampler = Subsampler(folder, threads)
         self._conformer = _fastest_conformer(folder, threads)
-        self._transducer = Transducer(folder)
+        self.transducer = Transducer(folder)
 
     def encode_taps(self, samples: Floats, cancellation: Cancellation | None = None) -> Taps:
         """Runs only the lower half of the encoder."""
@@ -75,7 +75,7 @@ class Parakeet:
     def draft(
         self, encoding: Encoding, cancellation: Cancellation | None = None
     ) -> tuple[DraftWord, ...]:
-        return draft_words(self._transducer.decode(encoding.output, cancellation))
+        return draft_words(self.transducer.decode(encoding.output, cancellation))
 
 
 def _fastest_conformer(folder: Path, threads: int) -> NativeConformer | OnnxConformer:

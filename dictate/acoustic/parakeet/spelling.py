@@ -2,17 +2,28 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
+from typing import NamedTuple
 
 from dictate.acoustic.draft import DraftWord
 from dictate.acoustic.parakeet.dimensions import ENCODER_FRAME_S
+from dictate.arrays import Floats
 
 WORD_START = "▁"
 _MAX_RUNNERS_UP = 3
 _BURST_WORDS = 5
 _BURST_S = 2.5 * ENCODER_FRAME_S
 _BURST_CONFIDENCE = 0.6
+
+
+class Situation(NamedTuple):
+    """All that the transducer needs to go on from some point."""
+
+    heard: Floats  # [frame]: the whole window.
+    frame: int
+    prediction: Floats
+    state: Floats
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,7 @@ class Token:
     end_frame: int
     probability: float
     rivals: tuple[tuple[str, float], ...] = ()  # The next best texts, with their probabilities.
+    before: Situation | None = field(default=None, compare=False, repr=False)
 
 
 def draft_words(tokens: Sequence[Token]) -> tuple[DraftWord, ...]:
@@ -72,6 +84,7 @@ def _draft_word(tokens: Sequence[Token]) -> DraftWord:
         end_s=spoken[-1].end_frame * ENCODER_FRAME_S,
         confidence=math.prod(_probability_in_any_case(token) for token in spoken),
         runners_up=tuple(runners_up.values())[:_MAX_RUNNERS_UP],
+        tokens=tuple(tokens),
     )
 
 
