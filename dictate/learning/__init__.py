@@ -1,0 +1,1 @@
+"""Learn from corrections and enrolment: words, and the speaker's voice."""
