@@ -19,14 +19,12 @@ CREATE TABLE adaptations (
 -- The lessons that an adaptation was made from. It goes with the first of them to go.
 CREATE TABLE adaptation_sources (
     model TEXT NOT NULL REFERENCES adaptations ON DELETE CASCADE,
-    lesson INTEGER NOT NULL REFERENCES lessons,
+    lesson INTEGER NOT NULL REFERENCES lessons ON DELETE CASCADE,
     PRIMARY KEY (lesson, model)
 );
-CREATE TRIGGER unadapt BEFORE DELETE ON lessons BEGIN
-    UPDATE attempts SET last_phrase = 0
-        WHERE model IN (SELECT model FROM adaptation_sources WHERE lesson = OLD.id);
-    DELETE FROM adaptations
-        WHERE model IN (SELECT model FROM adaptation_sources WHERE lesson = OLD.id);
+CREATE TRIGGER unadapt AFTER DELETE ON adaptation_sources BEGIN
+    DELETE FROM adaptations WHERE model = OLD.model;
+    UPDATE attempts SET last_phrase = 0 WHERE model = OLD.model;
 END;
 
 -- Each try at adapting, with its errors on phrases that it was not fitted to.
