@@ -1,0 +1,59 @@
+"""Recognise a file of words by what is in it. Its suffix only settles doubts."""
+
+import re
+from pathlib import Path
+
+from dictate.errors import DictateError
+from dictate.textfile import read_text
+from dictate.vocabulary.formats import contacts, dragon, lists, tables
+from dictate.vocabulary.formats.found import Findings
+
+LARGEST_FILE = 200_000_000  # Bytes. Contacts come with photographs.
+_MOST_LINES = 3_000_000
+_XML = re.compile(r"<(\?xml|!DOCTYPE|!--|WordExport)")
+_OTHER_DOCUMENT = re.compile(r'\{\\rtf|%PDF-|<html|\{\s*"[^"\n]*"\s*:|\[\s*(\{|"[^"\n]*",)', re.I)
+
+
+def read_words(path: Path) -> tuple[str, Findings]:
+    """The name of the file's format, and what it holds."""
+    try:
+        if path.stat().st_size > LARGEST_FILE or path.is_char_device():
+            raise DictateError(f"{path}: larger than {LARGEST_FILE // 10**6} MB; split it")
+    except OSError as error:
+        raise DictateError(f"{path}: {error.strerror}") from error
+    text = read_text(path).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    try:
+        return _recognised(text, path.suffix.lower())
+    except DictateError as error:
+        raise DictateError(f"{path}: {error}") from error
+
+
+def _recognised(text: str, suffix: str) -> tuple[str, Findings]:
+    if text.count("\n") > _MOST_LINES:
+        raise DictateError(f"more than {_MOST_LINES:,} lines; split it")
+    trimmed = enumerate(map(str.strip, text.split("\n")), 1)
+    lines = [(number, line) for number, line in trimmed if line]
+    if not lines:
+        raise DictateError("it is empty")
+    first = lines[0][1]
+    if _XML.match(first):
+        return "Dragon XML", dragon.read_xml(text)
+    if _OTHER_DOCUMENT.match(text.lstrip()):
+        raise DictateError("not a list of words; save it as plain text or CSV")
+    if any(line.upper() == "BEGIN:VCARD" for _, line in lines[:10]):
+        return "vCard", contacts.read_vcards(text)
+    if first.startswith(dragon.VERSION_MARK):
+        return "Dragon text", dragon.read_versioned(lines[1:])
+    if first.startswith("#LID "):
+        return "Word dictionary", lists.read_bare(lines[1:])
+    if lists.is_talon(lines, suffix):
+        return "Talon list", lists.read_talon(lines)
+    if lists.is_sphinx(lines, suffix):
+        return "Sphinx dictionary", lists.read_sphinx(lines)
+    if lists.is_hunspell(lines, suffix):
+        return "Hunspell dictionary", lists.read_hunspell(lines[1:])
+    if table := tables.read_table(text, lines, suffix):
+        return table
+    if dragon.has_spoken_forms(lines):
+        return "Dragon text", dragon.read_unversioned(lines)
+    return "Word list", lists.read_plain(lines, is_from_spreadsheet=suffix in tables.SUFFIXES)

@@ -1,0 +1,108 @@
+"""Formats with a word on each line: plain, Word, Hunspell, Talon and Sphinx."""
+
+import re
+from itertools import takewhile
+
+from dictate.vocabulary.entry import PHONES
+from dictate.vocabulary.formats.found import Findings, Found, Lines, Skipped
+
+SAMPLE = 200  # Lines, by which a format is recognised.
+_HEADINGS = {"written", "written form", "word", "words", "term", "terms", "vocabulary"}
+_TALON_HEADER = re.compile(r"#|(and |not )*[\w.]+\s*:")
+_TALON_PAIR = re.compile(r"""("[^"]*"|'[^']*'|[^:]*)\s?:(.*)""")
+_HUNSPELL_FLAGS = re.compile(r"(?<=[^\\])/")
+_HUNSPELL_NOTES = re.compile(r"\t|\s\w\w:")
+_SPHINX_VARIANT = re.compile(r"(?<=.)\(\d+\)$")
+_LONGEST_ACRONYM = 6
+
+
+def read_bare(lines: Lines) -> Findings:
+    return (Found(*line) for line in lines)
+
+
+def read_plain(lines: Lines, is_from_spreadsheet: bool) -> Findings:
+    for number, text in lines:
+        if len(text) > 2 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', ""):
+            text = text[1:-1].replace('""', '"')
+        if is_from_spreadsheet and number == lines[0][0] and text.lower() in _HEADINGS:
+            yield Skipped(number, text, "It is the column's heading.")
+        elif text.startswith("# "):
+            yield Skipped(number, text, "It is a comment.")
+        else:
+            yield Found(number, text)
+
+
+def is_hunspell(lines: Lines, suffix: str) -> bool:
+    """A list may begin with a number too, so the count alone is not enough."""
+    count, words = lines[0][1], lines[1:]
+    if not re.fullmatch(r"[0-9]{1,9}", count):
+        return False
+    fits = len(words) / 2 <= int(count) <= len(words) * 2
+    has_flags = any(re.fullmatch(r"[^/\s]*[a-z]/[A-Z]+", text) for _, text in words[:SAMPLE])
+    return (suffix == ".dic") + fits + has_flags >= 2
+
+
+def read_hunspell(lines: Lines) -> Findings:
+    for number, text in lines:
+        if not text.startswith("#"):
+            word = _HUNSPELL_FLAGS.split(_HUNSPELL_NOTES.split(text)[0])[0]
+            yield Found(number, word.replace("\\/", "/"))
+
+
+def is_talon(lines: Lines, suffix: str) -> bool:
+    header = _talon_header(lines)
+    return suffix == ".talon-list" or any(text.startswith("list:") for _, text in header)
+
+
+def read_talon(lines: Lines) -> Findings:
+    for number, text in lines[len(_talon_header(lines)) :]:
+        if text.startswith("#"):
+            continue
+        if pair := _TALON_PAIR.fullmatch(text):
+            yield Found(number, _unquoted(pair[2]), _unquoted(pair[1]))
+        else:
+            yield Found(number, _unquoted(text))
+
+
+def _talon_header(lines: Lines) -> Lines:
+    """With the dash that ends it."""
+    end = sum(1 for _ in takewhile(lambda line: _TALON_HEADER.match(line[1]), lines))
+    return lines[: end + 1] if end < len(lines) and not lines[end][1].strip("-") else []
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    if len(text) < 2 or text[0] != text[-1] or text[0] not in "\"'":
+        return text
+    escapes = {"n": "\n", "t": "\t"}
+    return re.sub(r"""\\([nt\\"'])""", lambda match: escapes.get(match[1], match[1]), text[1:-1])
+
+
+def is_sphinx(lines: Lines, suffix: str) -> bool:
+    """ "vitamin B" is a word and a phone too, so most lines must have a vowel among several."""
+    sample = [phones for _, _, phones in _sphinx_rows(lines[:SAMPLE])]
+    least = 1 if suffix == ".dict" else 2
+    sounds = [[phone.upper().rstrip("012") for phone in phones] for phones in sample]
+    said = [s for s in sounds if len(s) >= least and PHONES.issuperset(s)]
+    return 2 * sum(any(phone[0] in "AEIOU" for phone in s) for s in said) >= max(len(sample), 1)
+
+
+def read_sphinx(lines: Lines) -> Findings:
+    rows = _sphinx_rows(lines)
+    words = [word for _, word, _ in rows]
+    # Older dictionaries are all in capitals, which says nothing of how their words are written.
+    is_caseless = "".join(words).isupper() and max(map(len, words)) > _LONGEST_ACRONYM
+    for number, word, phones in rows:
+        written = (word.lower() if is_caseless else word).replace("_", " ")
+        if phones:
+            yield Found(number, written if written.strip() else word, phones=" ".join(phones))
+        else:
+            yield Skipped(number, word, "It has no phones.")
+
+
+def _sphinx_rows(lines: Lines) -> list[tuple[int, str, list[str]]]:
+    rows = [(number, text.split()) for number, text in lines if not text.startswith(("#", ";;;"))]
+    return [
+        (number, _SPHINX_VARIANT.sub("", word), list(takewhile(lambda p: p[0] not in "#;", rest)))
+        for number, (word, *rest) in rows
+    ]
