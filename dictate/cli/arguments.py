@@ -1,10 +1,11 @@
 """Every command and option. Each command has a module of its name, with a `run` function."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
-from dictate.cli.vocabulary_arguments import add_words_option
+from dictate.cli.vocabulary_arguments import add_profile_actions, add_word_actions, add_words_option
 
 
 class _PrintVersion(argparse.Action):
@@ -56,6 +57,9 @@ def build_parser() -> argparse.ArgumentParser:
     align.add_argument("text", metavar="TEXT", help="what is said in it")
     align.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
 
+    add_common = partial(_add_common_options, default=argparse.SUPPRESS)
+    add_word_actions(add_command("words", "add, import and learn your own words"), add_common)
+    add_profile_actions(add_command("profiles", "create, move and erase profiles"), add_common)
     _add_model_actions(commands.add_parser("models", help="list, install or remove models"))
     return parser
 

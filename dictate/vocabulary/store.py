@@ -208,7 +208,8 @@ class Vocabulary:
         new_name: str | None = None,
     ) -> None:
         with self._changing() as database:
-            changes = (is_on, application, None if new_name is None else _checked(new_name))
+            application = application and checked_name(application, "An application")
+            changes = (is_on, application, None if new_name is None else checked_name(new_name))
             try:
                 database.execute(
                     "UPDATE dictionaries SET is_on = coalesce(?, is_on), application ="
@@ -259,7 +260,9 @@ def _add_sayings(
 
 
 def _id_of(database: sqlite3.Connection, dictionary: str) -> int:
-    found = database.execute("SELECT id FROM dictionaries WHERE name = ?", (_checked(dictionary),))
+    found = database.execute(
+        "SELECT id FROM dictionaries WHERE name = ?", (checked_name(dictionary),)
+    )
     if not (row := found.fetchone()):
         raise DictateError(f"There is no dictionary called “{dictionary}”.")
     return row[0]
@@ -267,12 +270,12 @@ def _id_of(database: sqlite3.Connection, dictionary: str) -> int:
 
 def _made_id_of(database: sqlite3.Connection, dictionary: str) -> int:
     database.execute(
-        "INSERT OR IGNORE INTO dictionaries (name) VALUES (?)", (_checked(dictionary),)
+        "INSERT OR IGNORE INTO dictionaries (name) VALUES (?)", (checked_name(dictionary),)
     )
     return _id_of(database, dictionary)
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str, owner: str = "A dictionary") -> str:
     if not (0 < len(name.strip()) <= _LONGEST_NAME and name.isprintable()):
-        raise DictateError(f"A dictionary's name is one line of 1 to {_LONGEST_NAME} characters.")
+        raise DictateError(f"{owner}'s name is one line of 1 to {_LONGEST_NAME} characters.")
     return name.strip()

@@ -1,0 +1,46 @@
+"""`dictate profiles`."""
+
+import sys
+from argparse import Namespace
+
+from dictate.cli.terminal import can_ask, say
+from dictate.errors import DictateError
+from dictate.profile import Profile, managing
+
+
+def run(arguments: Namespace) -> int:
+    name = getattr(arguments, "name", None)
+    name = arguments.profile if name is None else name
+    if arguments.action == "create":
+        managing.create_profile(name)
+        say(f"Made the profile “{name}”. Choose it with --profile.")
+    elif arguments.action == "export":
+        profile = Profile.named(name)
+        managing.export_profile(profile, arguments.file)
+        say(f"Copied the profile “{profile.name}” to {arguments.file}.")
+    elif arguments.action == "import":
+        profile = managing.import_profile(arguments.file, name or arguments.file.stem)
+        say(f"Imported the profile “{profile.name}”.")
+    elif arguments.action == "erase":
+        return _erase(name, arguments.yes)
+    else:
+        print(*managing.profile_names(), sep="\n")
+    return 0
+
+
+def _erase(name: str | None, is_agreed: bool) -> int:
+    if name is None:
+        raise DictateError("Name the profile to erase; `dictate profiles list` shows them.")
+    if not is_agreed:
+        Profile.named(name)
+        if not can_ask():
+            raise DictateError(f"Erasing “{name}” cannot be undone; add --yes to go ahead.")
+        # Unlike `terminal.agrees`, Enter alone means no.
+        print(f"Erase “{name}” and all that it has learned? [y/N] ", end="", file=sys.stderr)
+        sys.stderr.flush()
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            say("Nothing was erased.")
+            return 1
+    managing.erase_profile(name)
+    say(f"Erased the profile “{name}”.")
+    return 0
