@@ -41,7 +41,7 @@ def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
         )
     if aligned is None:
         raise DictateError(f"The text does not fit {path}; check that it is what was said.")
-    return [_timed(decoder, span) for span in aligned.words]
+    return [timed(decoder, span) for span in aligned.words]
 
 
 def _scores(decoder: Decoder, file: AudioFile) -> Iterator[Floats]:
@@ -60,7 +60,7 @@ def _scores(decoder: Decoder, file: AudioFile) -> Iterator[Floats]:
     yield from model.hear(audio, earlier, Cancellation()).scores(lead_s * frames_per_s)
 
 
-def _timed(decoder: Decoder, span: Span) -> AlignedWord:
+def timed(decoder: Decoder, span: Span) -> AlignedWord:
     frame_s, names = decoder.model.frame_s, decoder.topology.phones
     entered = [visit for visit in span.visits if visit.state == 0]
     bounds = pairwise([*(visit.start_frame for visit in entered), span.end_frame])

@@ -15,12 +15,12 @@ def log_odds(probability: float) -> float:
 
 def of_searched_word(posterior: float) -> float:
     """A lattice's posterior is too sure, since the lattice may lack the right word."""
-    return _logistic(-1.05 + 0.48 * log_odds(posterior))
+    return logistic(-1.05 + 0.48 * log_odds(posterior))
 
 
 def of_drafted_word(draft_confidence: float, posterior: float) -> float:
-    return _logistic(-0.44 + 0.69 * log_odds(draft_confidence) + 0.06 * log_odds(posterior))
+    return logistic(-0.44 + 0.69 * log_odds(draft_confidence) + 0.06 * log_odds(posterior))
 
 
-def _logistic(value: float) -> float:
+def logistic(value: float) -> float:
     return 1 / (1 + math.exp(-value))

@@ -11,17 +11,25 @@ from dictate.acoustic.model import AcousticModel, Evidence
 from dictate.arrays import Floats
 from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
+from dictate.language.expected import Expected
 from dictate.language.model import LanguageModel
-from dictate.search.draft_graph import DraftGraph, with_open_noise
+from dictate.language.respelling import respelled
+from dictate.search.beside_draft import DraftSearch
+from dictate.search.command_graph import command_graph
+from dictate.search.commands import LONGEST_COMMAND_S
+from dictate.search.draft_graph import Choice
 from dictate.search.path import Span
 from dictate.search.search import Search
-from dictate.search.settings import widening
-from dictate.transcript import Word
+from dictate.transcript import Origin, Word
+
+_COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
 
 
 @dataclass(frozen=True)
 class Window(Excerpt):
     earlier: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # Not transcribed.
+    expected: Expected = field(default_factory=Expected)
+    lead_s: float = 0.0  # How much of it comes before the phrase that is expected.
 
 
 class Decoder:
@@ -32,7 +40,7 @@ class Decoder:
         self._language = language
         self.topology = model.topology.with_phones_first(language().lexicon.phone_names)
         noises = [phone for phone in self.topology.fillers if phone != self.topology.silence]
-        self._noise_senones = self.topology.senones_of(noises)
+        self.noise_senones = self.topology.senones_of(noises)
         self._own = threading.local()
 
     @property
@@ -43,51 +51,34 @@ class Decoder:
     @property
     def search(self) -> Search:
         """The calling thread's."""
-        if not hasattr(self._own, "search"):
-            self._own.search = Search(self.topology)
-        return self._own.search
+        return self._searches[0]
 
     def words(self, window: Window, cancellation: Cancellation) -> list[Word]:
         evidence = self.model.hear(window.samples, window.earlier, cancellation)
-        return self.words_from(evidence, window.start_s, cancellation)
+        return self.words_from(
+            evidence, window.start_s, cancellation, window.expected, window.lead_s
+        )
 
     def words_from(
-        self, evidence: Evidence, start_s: float, cancellation: Cancellation
+        self,
+        evidence: Evidence,
+        start_s: float,
+        cancellation: Cancellation,
+        expected: Expected = Expected(),  # noqa: B008
+        lead_s: float = 0.0,
     ) -> list[Word]:
-        if evidence.draft is not None:
-            return self._words_beside_draft(evidence, start_s, cancellation)
-        grammar = self.language.grammar()
-        lattice = self.search.run(
-            grammar, self.model.settings, evidence.scores(), cancellation
-        ).lattice()
-        return [
-            self.word(span, start_s, confidence.of_searched_word(lattice.confidence(span)))
-            for span in lattice.best_paths(1)[0].words
-        ]
-
-    def _words_beside_draft(
-        self, evidence: Evidence, start_s: float, cancellation: Cancellation
-    ) -> list[Word]:
-        language = self.language
-        draft = DraftGraph(evidence.draft or (), language, self.model.settings.word_bonus)
-        if not draft.words:
-            return []
-        grammar = language.grammar(draft.graph, with_ngram=False)
-        for settings in widening(self.model.settings):
-            scores = with_open_noise(evidence.scores(), self._noise_senones)
-            lattice = self.search.run(grammar, settings, scores, cancellation).lattice(
-                with_trigram=False
-            )
-            if (path := lattice.best_paths(1)[0]).complete:
-                break
+        language, model = self.language.with_marks(expected.marks), self.model
+        if len(evidence.frames) * model.frame_s - lead_s > LONGEST_COMMAND_S:
+            expected = replace(expected, commands=())
+        if evidence.draft is None:
+            choices = self._without_draft(evidence, language, expected, cancellation)
         else:
-            return draft.unaligned_words(start_s)
-        words = []
-        for choice in draft.read(path.words):
-            posterior = lattice.confidence(choice.searched)
-            sure = confidence.of_drafted_word(choice.draft_confidence, posterior)
-            words.append(self.word(replace(choice.searched, label=choice.label), start_s, sure))
-        return words
+            search = DraftSearch(
+                evidence, language, model.settings, self._searches, self.noise_senones, cancellation
+            )
+            choices = search.choices(expected, round(lead_s / model.frame_s), model.frame_s)
+        words = [self.word(choice.span, start_s, choice.confidence) for choice in choices]
+        return respelled([part for word in words for part in _word_by_word(word)], language)
 
     def word(self, span: Span, start_s: float, confidence: float) -> Word:
         frame_s = self.model.frame_s
@@ -97,3 +88,40 @@ class Decoder:
             confidence=confidence,
             **vars(span.label),
         )
+
+    @property
+    def _searches(self) -> tuple[Search, Search]:
+        if not hasattr(self._own, "searches"):
+            self._own.searches = Search(self.topology), Search(self.topology)
+        return self._own.searches
+
+    def _without_draft(
+        self,
+        evidence: Evidence,
+        language: LanguageModel,
+        expected: Expected,
+        cancellation: Cancellation,
+    ) -> list[Choice]:
+        graph = None
+        if expected.commands:
+            graph = command_graph(expected.commands, expected.text, language, _COMMAND_NATS)
+        grammar, settings = language.grammar(graph), self.model.settings
+        lattice = self.search.run(grammar, settings, evidence.scores(), cancellation).lattice()
+        return [
+            Choice(span, confidence.of_searched_word(lattice.confidence(span)))
+            for span in lattice.best_paths(1)[0].words
+        ]
+
+
+def _word_by_word(word: Word) -> list[Word]:
+    """A mark such as "new line" is searched for as one word. Its parts share its time equally."""
+    parts = word.written.split()
+    if word.origin is not Origin.COMMAND or len(parts) < 2:
+        return [word]
+    times = np.linspace(word.start_s, word.end_s, len(parts) + 1).tolist()
+    words = [
+        Word(part, part.lower(), times[index], times[index + 1], word.confidence, word.origin)
+        for index, part in enumerate(parts)
+    ]
+    words[0] = replace(words[0], leading_marks=word.leading_marks)
+    return [*words[:-1], replace(words[-1], trailing_marks=word.trailing_marks)]

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from dictate.acoustic import catalog
 from dictate.aligner import align_file
 from dictate.alternatives import find_alternatives
+from dictate.arrays import Floats
 from dictate.audio.phrase import Excerpt
 from dictate.batch import FileResult, recognize_files
 from dictate.cancellation import Cancellation
@@ -20,6 +21,7 @@ from dictate.paths import EN_US
 from dictate.profile import Profile
 from dictate.streaming import PhraseStream
 from dictate.transcript import AlignedWord, Transcript, Word
+from dictate.vocabulary.by_voice import Trial, try_word, with_heard_sounds
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.live import LiveLanguage
 from dictate.vocabulary.pronouncing import user_words
@@ -42,11 +44,11 @@ class Recognizer:
         self.profile = Profile.named(profile) if isinstance(profile, str) else profile
         self._language = LiveLanguage(LanguageModel.load(EN_US), self.profile)
         self._language()  # A profile that cannot be used is reported now.
-        self._decoder = Decoder(catalog.load(model), self._language)
+        self.decoder = Decoder(catalog.load(model), self._language)
 
     @property
     def model_name(self) -> str:
-        return self._decoder.model.name
+        return self.decoder.model.name
 
     def transcribe(self, path: PathName) -> Transcript:
         results = self.transcribe_files([path])
@@ -62,25 +64,32 @@ class Recognizer:
         if isinstance(paths, str | os.PathLike):
             raise TypeError("transcribe_files takes a list of paths; for one, use transcribe")
         return recognize_files(
-            self._decoder,
+            self.decoder,
             map(Path, paths),
-            min(worker_count(), self._decoder.model.most_windows),
+            min(worker_count(), self.decoder.model.most_windows),
             progress or (lambda seconds: None),
             cancellation or Cancellation(),
         )
 
     def stream(self) -> PhraseStream:
-        return PhraseStream(self._decoder)
+        return PhraseStream(self.decoder)
 
     def align(self, path: PathName, text: str) -> list[AlignedWord]:
-        return align_file(self._decoder, Path(path), text)
+        return align_file(self.decoder, Path(path), text)
 
     def alternatives(
         self, audio: PathName | Excerpt, words: Sequence[Word], count: int = 5
     ) -> list[str]:
         """Other texts, best first, for consecutive words from a file or from a live phrase."""
         source = audio if isinstance(audio, Excerpt) else Path(audio)
-        return find_alternatives(self._decoder, source, words, count)
+        return find_alternatives(self.decoder, source, words, count)
+
+    def sounds_of(self, entry: Entry, recordings: Sequence[PathName | Floats]) -> Entry:
+        """The entry, with the pronunciations that are heard in recordings of it."""
+        return with_heard_sounds(self.decoder, entry, [_recording(each) for each in recordings])
+
+    def try_word(self, recording: PathName | Floats) -> Trial:
+        return try_word(self.decoder, _recording(recording))
 
     def set_vocabulary(
         self, words: Iterable[Entry | str], pairs: Mapping[tuple[str, str], float] | None = None
@@ -98,3 +107,7 @@ class Recognizer:
     def set_application(self, application: str) -> None:
         """Also use the profile's dictionaries that are tied to this application."""
         self._language.set_application(application)
+
+
+def _recording(given: PathName | Floats) -> Path | Floats:
+    return Path(given) if isinstance(given, str | os.PathLike) else given

@@ -1,6 +1,7 @@
 """Recognise phrases while they are spoken."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class PhraseStream:
         After Cancelled, the stream can go on.
         """
         self._move_lead_up_to(phrase)
-        window = self._window(phrase)
+        window = self._expecting(self._window(phrase), phrase, expected or Expected())
         if phrase.stage is Stage.SPEAKING and self._follower:
             return self._so_far(self._follow(window, self._follower))
 
@@ -83,12 +84,18 @@ class PhraseStream:
         samples = np.concatenate((self._lead, phrase.samples))[skipped:]
         return Window(lead_start + skipped, samples, self._earlier)
 
+    def _expecting(self, window: Window, phrase: Phrase, expected: Expected) -> Window:
+        """A command is a whole phrase, and no partial result waits for one to be searched for."""
+        if self._settled or phrase.stage in (Stage.SPEAKING, Stage.CUT):
+            expected = replace(expected, commands=())
+        return replace(window, expected=expected, lead_s=max(0, self._seam_s - window.start_s))
+
     def _hear(self, window: Window, phrase: Phrase, cancellation: Cancellation) -> list[Word]:
         """A model may pass over a short phrase that follows a lead, and yet hear it alone."""
         words = self._decoder.words(window, cancellation)
         is_unheard = not between(words, self._seam_s, math.inf)
         if is_unheard and phrase.stage is not Stage.SPEAKING and window.start_s < phrase.start_s:
-            alone = Window(phrase.start_sample, phrase.samples, self._earlier)
+            alone = Window(phrase.start_sample, phrase.samples, self._earlier, window.expected)
             return self._decoder.words(alone, cancellation)
         return words
 
@@ -119,7 +126,8 @@ class PhraseStream:
         """Searches only the audio that is new. There is no lattice yet, so no confidence."""
         decoder, search = self._decoder, self._partial_search
         if not self._followed_samples:
-            search.begin(decoder.language.grammar(), decoder.model.settings)
+            language = decoder.language.with_marks(window.expected.marks)
+            search.begin(language.grammar(), decoder.model.settings)
         for block in follower(window.samples[self._followed_samples :]):
             search.advance(block)
         self._followed_samples = len(window.samples)

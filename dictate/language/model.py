@@ -8,8 +8,8 @@ probability with its plural. Suppressing a word bars it from the search, outside
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +33,7 @@ from dictate.language.ngram import Ngram
 from dictate.language.pairs import PairCounts
 from dictate.language.spoken_forms import fold
 from dictate.language.user_bigram import UserBigram
-from dictate.language.user_lexicon import UserLexicon
+from dictate.language.user_lexicon import MARKS, UserLexicon, UserWord, key_of
 from dictate.language.word_graph import Row, WordGraph
 from dictate.transcript import Origin
 
@@ -41,7 +41,8 @@ from dictate.transcript import Origin
 # it would crowd out other words. So a large import does not dilute the words added one by one.
 SHARE_OF_A_WORD = 3e-5
 _MOST_SHARE_OF_A_DICTIONARY = 0.005
-_MOST_ADDED_SHARE = 0.03
+_SHARE_OF_A_MARK = 2e-4
+_MOST_ADDED_SHARE = 0.05
 _ORDINARY_NATS = math.log(3e-6)  # As "baker" and "slack" are, and "katharine" is not.
 _ADDED_ROW, _EMPTY_ROW, _FIRST_PAIR_ROW = range(3)
 
@@ -63,6 +64,7 @@ class LanguageModel:
         self.shares = _shares(self.added)  # The probability of each added word.
         self._unadded = 1 - float(self.shares.sum())
         self._numbered = number_phones(lexicon.phone_names)
+        self._marked: tuple[tuple[str, ...], LanguageModel | None] = (), None  # The latest.
 
     @classmethod
     def load(cls, folder: Path) -> "LanguageModel":
@@ -77,6 +79,19 @@ class LanguageModel:
     ) -> "LanguageModel":
         """The shipped model with these, in place of any earlier ones."""
         return LanguageModel(self.lexicon, self._ngram, added, bigram, suppressed)
+
+    def with_marks(self, marks: tuple[str, ...]) -> "LanguageModel":
+        """This model, listening for spoken marks too. Any that the lexicon lacks are left out."""
+        if not marks:
+            return self
+        known, marked = self._marked
+        if known != marks:
+            words = [UserWord(mark, self._run_together(mark), group=MARKS) for mark in marks]
+            added = self.added.extended(words, self.lexicon)
+            marked = self.with_user(added, self._bigram, self.suppressed)
+            self._marked = marks, marked
+        assert marked
+        return marked
 
     def shipped_words_after(self, previous: str) -> list[tuple[Row, float]]:
         """The rows that offer shipped words after a history, each with the weight of its route."""
@@ -94,7 +109,7 @@ class LanguageModel:
     def pronunciations(self, spelling: str) -> Sequence[Pronunciation]:
         """Of a folded word: the shipped ones, then the user's. Empty if it is unknown."""
         sounds = self.lexicon.pronunciations(spelling)
-        for word in self._added_spelled(spelling):
+        for word in self.added_spelled(spelling):
             sounds += self.added.pronunciations(2 * word, self.lexicon)
         return list(dict.fromkeys(sounds))
 
@@ -111,24 +126,28 @@ class LanguageModel:
         word = self.lexicon.find(spelling)
         return -math.inf if word is None else float(self._ngram.unigrams[word])
 
-    def as_user_writes(self, label: Label) -> Label:
-        """A word in the case that the user gave it. But a contact called Will leaves "will" be."""
-        spelling = fold(label.written)
-        forms = [self.added.written(word) for word in self._added_spelled(spelling)]
-        if not forms or label.origin is Origin.USER:
-            return label
-        if label.written in forms or (forms[-1].islower() and label.written.istitle()):
-            forms = [forms[-1].capitalize() if label.written not in forms else label.written]
-        elif self.unigram_nats(spelling) > _ORDINARY_NATS and _is_plain(forms[-1], spelling):
-            return label
-        return replace(label, written=forms[-1], origin=Origin.USER)
+    def is_ordinary(self, spelling: str) -> bool:
+        return self.unigram_nats(spelling) > _ORDINARY_NATS
+
+    def added_spelled(self, spelling: str) -> list[int]:
+        """The added words that fold to this."""
+        alike = self.added.written_as(spelling) if key_of(spelling) in self.added_keys else []
+        return [word for word in alike if fold(self.added.written(word)) == spelling]
+
+    @cached_property
+    def added_keys(self) -> frozenset[int]:
+        return frozenset(np.concatenate((self.added.written_keys, self.added.spoken_keys)).tolist())
 
     def probability(self, previous: str, word: str) -> float:
         """Of a folded word, or PHRASE_END, after another or PHRASE_START."""
         counted = math.exp(self._shipped_weight(previous, word))
         if self._bigram:
             counted = self._bigram.probability(previous, word, counted)
-        return self._unadded * counted + float(self.shares[self._added_spelled(word)].sum())
+        return self._unadded * counted + float(self.shares[self.added_spelled(word)].sum())
+
+    def counted_probability(self, previous: str, word: str) -> float:
+        """The part of `probability` that comes from the user's word pairs."""
+        return self._bigram.probability(previous, word, 0.0) if self._bigram else 0.0
 
     def grammar(
         self, graph: WordGraph | None = None, with_ngram: bool = True, after: str = PHRASE_START
@@ -143,9 +162,9 @@ class LanguageModel:
             layers, runs, starts = (*layers, layer), (*runs, nodes), (*starts, first_state)
         return Grammar(layers, runs, starts, self._ngram, self.lexicon[PHRASE_END])
 
-    def _added_spelled(self, spelling: str) -> list[int]:
-        alike = self.added.written_as(spelling) if self.added else []
-        return [word for word in alike if fold(self.added.written(word)) == spelling]
+    def _run_together(self, phrase: str) -> tuple[Pronunciation, ...]:
+        variants = product(*map(self.lexicon.pronunciations, phrase.split()))
+        return tuple(sum(sounds, ()) for sounds in variants)
 
     def _state(self, spelling: str) -> int:
         if self._bigram and (counted := self._bigram.find(spelling)) is not None:
@@ -186,12 +205,12 @@ class LanguageModel:
         return Layer(*tree, row_starts, arc_entries, arc_weights, label)
 
     def _user_layer(self) -> Layer:
-        """A row of every word, then a row after each counted word."""
+        """A row of every word, then of those that were counted: after each word, and alone."""
         added, words = self.added, self.added.entry_forms >> 1
         states = np.where(added.histories < 0, self.lexicon[PHRASE_END], added.histories)
         weights = np.log(self.shares).astype(np.float32)
         for spelling in self.suppressed:
-            weights[self._added_spelled(spelling)] = -np.inf
+            weights[self.added_spelled(spelling)] = -np.inf
         n_entries = len(words)
         row_starts = np.array([0, n_entries, n_entries], np.int32)
         arc_entries: Ints = np.arange(n_entries, dtype=np.int32)
@@ -203,8 +222,9 @@ class LanguageModel:
             entries = np.flatnonzero(is_counted[words] & (added.entry_forms % 2 == 0))
             rows, places, probabilities = bigram.arcs_into(counted[words[entries]])
             entries = entries[places]
-            whole = np.log(self._unadded * probabilities + self.shares[words[entries]])
-            starts, entries, whole = sorted_rows(rows, entries, whole, len(bigram.states))
+            listed = self._unadded * probabilities + self.shares[words[entries]]
+            whole = np.log(np.where(rows < len(bigram.states), listed, probabilities))
+            starts, entries, whole = sorted_rows(rows, entries, whole, len(bigram.states) + 1)
             row_starts = np.concatenate((row_starts, n_entries + starts[1:]))
             arc_entries = np.concatenate((arc_entries, entries))
             arc_weights = np.concatenate((arc_weights, whole))
@@ -231,6 +251,7 @@ class LanguageModel:
             columns += [
                 (COUNTED_LAYER, len(bigram.states), unlisted),
                 (COUNTED_LAYER, np.maximum(rows, 0), np.where(rows < 0, -np.inf, unadded)),
+                (USER_LAYER, _FIRST_PAIR_ROW + len(bigram.states), unlisted),
                 (USER_LAYER, _FIRST_PAIR_ROW + rows, 0.0),
             ]
         columns += [
@@ -248,11 +269,7 @@ class LanguageModel:
 
 
 def _shares(added: UserLexicon) -> Array:
-    sizes = np.bincount(added.groups)[added.groups]
+    sizes = np.bincount(added.groups - MARKS)[added.groups - MARKS]
     shares = np.minimum(SHARE_OF_A_WORD, _MOST_SHARE_OF_A_DICTIONARY / sizes)
+    shares[added.groups == MARKS] = _SHARE_OF_A_MARK
     return shares * _MOST_ADDED_SHARE / max(shares.sum(), _MOST_ADDED_SHARE)
-
-
-def _is_plain(written: str, spelling: str) -> bool:
-    """As "Will" and "IT" are, while "iPhone" can be nothing but the user's word."""
-    return written.lower() != spelling or written.istitle() or written.isupper()

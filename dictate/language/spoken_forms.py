@@ -66,6 +66,15 @@ def fold(written: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def ends_sentence(marks: str) -> bool:
+    return any(mark in marks for mark in ".?!")
+
+
+def with_capital(written: str) -> str:
+    """For the start of a sentence. A word that has capitals of its own, as "iPhone", stays."""
+    return written[0].upper() + written[1:] if written.islower() else written
+
+
 def letters_of(written: str) -> str:
     """Folded, with nothing but its letters and digits."""
     return _NOT_ALPHANUMERIC.sub("", fold(written))

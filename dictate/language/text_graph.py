@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import islice, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from dictate.language.grammar import Label
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _LONGEST_ACRONYM = 6
 _LONGEST_TOKEN = 100
+_MOST_JOINED = 4
 
 
 class SpokenWord(NamedTuple):
@@ -59,6 +61,12 @@ def read_token(text: str, language: LanguageModel) -> Token:
 def token_label(token: Token, form: list[SpokenWord], origin: Origin) -> Label:
     spoken = " ".join(word.spelling for word in form)
     return Label(token.written, spoken, origin, token.leading_marks, token.trailing_marks)
+
+
+def sounds_of(form: Sequence[SpokenWord]) -> list[Pronunciation]:
+    """A few pronunciations of the words run together, the likeliest first."""
+    variants = product(*(word.pronunciations for word in form))
+    return [sum(sounds, ()) for sounds in islice(variants, _MOST_JOINED)]
 
 
 def add_token(

@@ -106,13 +106,19 @@ class UserBigram:
 
     def arcs_into(self, words: Array) -> tuple[Array, Array, Array]:
         """Each counted pair that ends in one of some unshipped words: its first word, the place
-        of its second among `words`, and its probability."""
+        of its second among `words`, and its probability. Their unigrams follow, as a last row."""
         order, starts = self._by_following
         counts = np.diff(starts)[words]
         pairs = order[concatenated_ranges(starts[words], counts)]
         previous, following = self.pairs.previous[pairs], self.pairs.following[pairs]
         whole = self.unlisted[previous] * self.unigrams[following] + self.listed[pairs]
-        return previous, np.repeat(np.arange(len(words)), counts), whole
+        places = np.arange(len(words))
+        alone = places[self.unigrams[words] > 0]
+        return (
+            np.concatenate((previous, np.full(len(alone), len(self.states)))),
+            np.concatenate((np.repeat(places, counts), alone)),
+            np.concatenate((whole, self.unigrams[words[alone]])),
+        )
 
     @cached_property
     def _unshipped_keys(self) -> tuple[Array, Array]:

@@ -15,6 +15,7 @@ from dictate.language.lexicon import Lexicon, Pronunciation
 from dictate.language.spoken_forms import fold, letters_of
 from dictate.transcript import Origin
 
+MARKS = -1  # The group of the spoken marks that a listener expects, which are found the same way.
 _RANK_NATS = -0.4  # For each place that a pronunciation stands below the first.
 _INFLECTION_NATS = -2.5
 _MOST_INFLECTED = 2  # Of a word's pronunciations.
@@ -73,7 +74,8 @@ class UserLexicon:
         if form % 2:
             is_possessive = written.istitle() if is_possessive is None else is_possessive
             written, spoken = inflected(written, is_possessive), inflected(spoken, is_possessive)
-        return Label(written, fold(spoken), Origin.USER)
+        origin = Origin.COMMAND if self.groups[form // 2] == MARKS else Origin.USER
+        return Label(written, fold(spoken), origin)
 
     def written_as(self, text: str) -> list[int]:
         """The words that have these letters and digits, whatever their case, spaces and marks."""
@@ -161,7 +163,7 @@ def _entries(
 ) -> Iterator[tuple[bytes, int, float]]:
     numbered = number_phones(shipped.phone_names)
     for number, word in enumerate(words, first):
-        inflects = can_inflect(word.written)
+        inflects = word.group != MARKS and can_inflect(word.written)
         for rank, sound in enumerate(word.pronunciations):
             yield numbered(sound), 2 * number, rank * _RANK_NATS
             if inflects and rank < _MOST_INFLECTED:

@@ -16,6 +16,15 @@ from dictate.search.settings import SearchSettings, widening
 from dictate.transcript import Origin
 
 
+def text_graph(tokens: Sequence[Token]) -> WordGraph:
+    """Says them, and nothing else."""
+    graph = WordGraph(len(tokens) + 1)
+    for index, token in enumerate(tokens):
+        add_token(graph, index, index + 1, token, Origin.GIVEN)
+    graph.allow_end(len(tokens))
+    return graph
+
+
 def force_align(
     search: Search,
     language: LanguageModel,
@@ -24,11 +33,7 @@ def force_align(
     scores: Callable[[], Iterable[Floats]],
 ) -> Path | None:
     """The best path that says the tokens, with its HMM states; None if there is none."""
-    graph = WordGraph(len(tokens) + 1)
-    for index, token in enumerate(tokens):
-        add_token(graph, index, index + 1, token, Origin.GIVEN)
-    graph.allow_end(len(tokens))
-    grammar = language.grammar(graph, with_ngram=False)
+    grammar = language.grammar(text_graph(tokens), with_ngram=False)
     for traced in widening(replace(settings, word_bonus=0.0, trace_states=True)):
         if (path := search.run(grammar, traced, scores()).best_path(ended=True)).complete:
             return path

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from dictate.arrays import Array
 from dictate.language.grammar import FILLER_LAYER, Label, Layer
 from dictate.native import check, ffi, lib
 from dictate.search.path import Path, Span, read_path
@@ -23,9 +24,7 @@ class Lattice:
         count = ffi.new("size_t *")
         first = lib.dt_lattice_hypotheses(self._handle, count)
         every = np.frombuffer(ffi.buffer(first, count[0] * _HYPOTHESIS.itemsize), _HYPOTHESIS)
-        self._hypotheses = every[
-            (every["layer"] != FILLER_LAYER) & (every["posterior"] > _NEGLIGIBLE_POSTERIOR)
-        ]
+        self._hypotheses = every[every["layer"] != FILLER_LAYER]
 
     def best_paths(self, count: int) -> list[Path]:
         """Up to `count` paths with different words, best first. There is always one."""
@@ -35,10 +34,11 @@ class Lattice:
 
     def posteriors(self, span: Span) -> dict[Label, float]:
         """The probability of each word that may cover the middle of a span."""
-        middle = (span.start_frame + span.end_frame) // 2
-        covering = (self._hypotheses["start"] <= middle) & (middle < self._hypotheses["end"])
+        covering = self._covering(span)
         by_entry: dict[tuple[int, int], float] = {}
-        for layer, entry, _, _, posterior in self._hypotheses[covering].tolist():
+        for layer, entry, _, _, posterior in covering[
+            covering["posterior"] > _NEGLIGIBLE_POSTERIOR
+        ].tolist():
             by_entry[layer, entry] = by_entry.get((layer, entry), 0.0) + posterior
         by_label: dict[Label, float] = {}
         for (layer, entry), posterior in by_entry.items():
@@ -50,3 +50,19 @@ class Lattice:
         """The posterior of a span's word, whichever layer offered it."""
         rivals = self.posteriors(span).items()
         return min(1.0, sum(p for label, p in rivals if label.spoken == span.label.spoken))
+
+    def layer_posterior(self, layer: int, span: Span) -> float:
+        """The probability that some word of a layer covers the middle of a span."""
+        covering = self._covering(span)
+        return float(covering["posterior"][covering["layer"] == layer].sum())
+
+    def words_of_layer(self, layer: int, least: float) -> list[tuple[int, int, int, float]]:
+        """The word, start, end and posterior of each hypothesis that is likely enough."""
+        every = self._hypotheses
+        found = every[(every["layer"] == layer) & (every["posterior"] >= least)]
+        found["entry"] = self._layers[layer].words[found["entry"]]
+        return found[["entry", "start", "end", "posterior"]].tolist()
+
+    def _covering(self, span: Span) -> Array:
+        middle, every = (span.start_frame + span.end_frame) // 2, self._hypotheses
+        return every[(every["start"] <= middle) & (middle < every["end"])]

@@ -28,6 +28,11 @@ class Span:
     end_frame: int  # One past the last.
     visits: tuple[StateVisit, ...]  # Empty unless states were traced.
 
+    def moved(self, frames: int) -> "Span":
+        return replace(
+            self, start_frame=self.start_frame + frames, end_frame=self.end_frame + frames
+        )
+
 
 @dataclass(frozen=True)
 class Path:

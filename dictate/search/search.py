@@ -1,6 +1,6 @@
 """The native beam search."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -56,12 +56,19 @@ class Search:
         cancellation: Cancellation | None = None,
     ) -> "Search":
         """A whole phrase, from blocks of scores."""
-        self.begin(grammar, settings)
-        for block in scores:
+        for _ in self.beside(grammar, settings, scores):
             if cancellation:
                 cancellation.check()
-            self.advance(block)
         return self
+
+    def beside(
+        self, grammar: Grammar, settings: SearchSettings, scores: Iterable[Floats]
+    ) -> Iterator[Floats]:
+        """A whole phrase, from blocks of scores that are passed on to another search."""
+        self.begin(grammar, settings)
+        for block in scores:
+            self.advance(block)
+            yield block
 
     def advance(self, scores: Floats) -> None:
         """scores: finite log-likelihoods, [frame][senone]."""

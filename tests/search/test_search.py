@@ -1,6 +1,6 @@
 import math
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -71,13 +71,14 @@ def test_unpruned_search_equals_a_plain_viterbi(seed):
 @given(seeds)
 def test_users_words_and_pairs_are_searched_with_the_shipped_ones(seed):
     rng, topology, shipped, words, scores = toy_problem(seed)
-    added = [UserWord(name, toy.random_pronunciations(rng)) for name in ("x", "y")]
-    pairs = {(PHRASE_START, "x"): 30, ("x", "w1"): 20, ("w1", "y"): 40, ("w2", "w3"): 25}
-    language = toy.with_user(shipped, added, pairs)
+    added = [UserWord(name, toy.random_pronunciations(rng)[:1]) for name in ("x.", "y.")]
+    words += ["x.", "y."]  # With a stop they have no plurals, whose phones the toy lacks.
+    pairs = product([PHRASE_START, *words], words)
+    language = toy.with_user(shipped, added, {pair: rng.uniform(1, 30) for pair in pairs})
 
     path = searched(topology, language.grammar(), scores).best_path(ended=True)
 
-    arcs = toy.bigram_arcs(language, [*words, "x", "y"])
+    arcs = toy.bigram_arcs(language, words)
     assert_same_best(path, toy.viterbi(topology, arcs, ending(language), [PHRASE_START], scores))
 
 

@@ -1,0 +1,81 @@
+"""Write words that were recognised rightly in the form that the user gave them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dictate.language.model import LanguageModel
+from dictate.language.spoken_forms import ends_sentence, fold, letters_of, with_capital
+from dictate.language.user_lexicon import MARKS, key_of
+from dictate.transcript import Origin, Word
+
+_MOST_WORDS = 12  # In a spoken form.
+
+
+def respelled(words: Sequence[Word], language: LanguageModel) -> list[Word]:
+    """The longest match wins."""
+    if not language.added:
+        return list(words)
+    result: list[Word] = []
+    index = 0
+    while index < len(words):
+        run = words[index : index + _MOST_WORDS]
+        for count in range(len(run) * (run[0].origin is not Origin.USER), 0, -1):
+            if form := _users_form(run[:count], language):
+                begins = not index or ends_sentence(words[index - 1].trailing_marks)
+                has_capital = begins and run[0].written[0].isupper()
+                result.append(_rewritten(run[:count], with_capital(form) if has_capital else form))
+                break
+        else:
+            result.append(run[0])
+            count = 1
+        index += count
+    return result
+
+
+def _users_form(words: Sequence[Word], language: LanguageModel) -> str | None:
+    added = language.added
+    written = " ".join(word.written for word in words)
+    spoken = " ".join(word.spoken for word in words)
+    stem = written.removesuffix("'s")
+    if language.added_keys.isdisjoint(map(key_of, {written, spoken, stem})):
+        return None
+    whole = {*added.spoken_as(spoken), *added.spoken_as(written), *added.written_as(written)}
+    found = [(word, written) for word in sorted(whole, reverse=True)]  # The newest first.
+    found += [(word, stem) for word in added.written_as(stem) if stem != written]
+    forms = [
+        added.written(word) + written[len(matched) :]
+        for word, matched in found
+        if added.groups[word] != MARKS and _is_meant(matched, spoken, word, language)
+    ]
+    return written if written in forms else next(iter(forms), None)
+
+
+def _is_meant(written: str, spoken: str, word: int, language: LanguageModel) -> bool:
+    """Whether text with the letters of a user's word is that word. A contact called Will must
+    leave "will" be, and "therapist" must leave "the rapist"."""
+    own, own_spoken = language.added.written(word), fold(language.added.spoken(word))
+    parts = fold(written).replace("-", " ").split()
+    is_plain = all(map(language.is_ordinary, parts))
+    if letters_of(own) != letters_of(written):  # It is the spoken form that matches.
+        is_same_split = own_spoken.split() in (parts, spoken.split())
+        is_sound_alike = own.isalpha() and len(parts) == 1
+        return not is_plain or (is_same_split and not is_sound_alike)
+    if len(parts) > 1:
+        return not is_plain or parts == fold(own).replace("-", " ").split()
+    if own.lower() == written.lower() or not own.isalpha():
+        is_distinctive = own.isalpha() and not (own.istitle() or own.isupper() or own.islower())
+        return is_distinctive or not is_plain
+    return not is_plain and "'" not in written
+
+
+def _rewritten(words: Sequence[Word], written: str) -> Word:
+    first, last = words[0], words[-1]
+    return replace(
+        first,
+        written=written,
+        spoken=" ".join(word.spoken for word in words),
+        end_s=last.end_s,
+        confidence=min(word.confidence for word in words),
+        origin=Origin.USER,
+        trailing_marks=last.trailing_marks,
+    )

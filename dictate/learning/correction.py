@@ -1,0 +1,174 @@
+"""What a correction teaches at once: new words, how they were said, and their neighbours."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from dictate.arrays import Floats
+from dictate.errors import DictateError
+from dictate.hearing import Hearing, short_recording
+from dictate.language.lexicon import PHRASE_START
+from dictate.language.pairs import PairCounts
+from dictate.language.spoken_forms import ends_sentence, fold, split_marks
+from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private
+from dictate.recognizer import Recognizer
+from dictate.transcript import Origin, Word, between
+from dictate.vocabulary.entry import Entry
+from dictate.vocabulary.pronouncing import pronounce
+from dictate.vocabulary.store import LessonKind, Vocabulary
+
+CORRECTIONS = "Corrections"  # The dictionary.
+LONGEST_TEXT = 5000
+_COMMON_NATS = -9.0  # A commoner word would do more harm than good as one of the user's.
+_SOUNDS_ALIKE = 0.35  # The share of phones that may differ, whatever the audio says.
+_SOUNDS_NOTHING_LIKE = 0.9
+_LEAST_FIT_NATS = -0.25  # For each frame, against the words that were recognised.
+_LEAST_NEW_WORD_FIT_NATS = -0.45  # Its sound is only a guess.
+_LEAST_FRAMES = 20
+
+
+@dataclass(frozen=True)
+class Correction:
+    fits: bool  # If not, the text is a rewording or belongs to other audio, and taught nothing.
+    entries: tuple[Entry, ...] = ()
+    pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
+    lesson: int | None = None  # To undo it by. None if nothing was stored.
+
+
+@dataclass(frozen=True)
+class _Change:
+    old: Sequence[Word]
+    new: range  # Of the corrected words.
+    start_s: float
+    end_s: float
+
+
+def correct(
+    recognizer: Recognizer, samples: Floats, heard: Sequence[Word] | None, text: str
+) -> Correction:
+    """Teach the recognizer's profile that the samples say `text`, and not `heard`.
+
+    The times of `heard` count from the start of the samples; with None they are recognised again.
+    In private mode nothing is stored.
+    """
+    profile = recognizer.profile
+    if profile is None:
+        raise DictateError("A correction needs a profile to be kept in.")
+    hearing = Hearing(recognizer.decoder, short_recording(samples))
+    heard = hearing.words() if heard is None else heard
+    correction = examine(hearing, heard, text)
+    if not correction.fits or is_private(profile):
+        return correction
+    phrase = KnownPhrase(samples, text, " ".join(word.text for word in heard))
+    vocabulary = Vocabulary(profile)
+    _forget_false_hits(vocabulary, heard, text)
+    lesson = vocabulary.add(
+        correction.entries,
+        CORRECTIONS,
+        LessonKind.CORRECTION,
+        pairs=PairCounts.of(correction.pairs),
+        also=PhraseStore(profile).adding([phrase]),
+    )
+    return replace(correction, lesson=lesson)
+
+
+def examine(hearing: Hearing, heard: Sequence[Word], text: str) -> Correction:
+    """What there is to learn from the parts of the text that fit the audio."""
+    if len(text) > LONGEST_TEXT:
+        raise DictateError(f"A correction may have at most {LONGEST_TEXT:,} characters.")
+    is_shouted = text.isupper() and len(text.split()) > 1
+    tokens = [split_marks(token) for token in (text.lower() if is_shouted else text).split()]
+    tokens = [token for token in tokens if any(map(str.isalnum, token[1]))]
+    words = [word for _, word, _ in tokens]
+    begins = [True, *(ends_sentence(marks) for *_, marks in tokens)]
+    changes = list(_changes(heard, words, hearing.end_s))
+    fitting = [change for change in changes if _fits(hearing, change, words)]
+    if not words or 2 * _duration_s(fitting) < _duration_s(changes):
+        return Correction(fits=False)
+
+    entries: list[Entry] = []
+    pairs: Counter[tuple[str, str]] = Counter()
+    for change in fitting:
+        entries += _entries(hearing, change, words, begins)
+        if _folded(words[index] for index in change.new) != _folded(w.written for w in change.old):
+            around = [PHRASE_START, *_folded(words)][change.new.start : change.new.stop + 2]
+            pairs.update(pairwise(around))
+    return Correction(True, tuple(entries), pairs)
+
+
+def _changes(heard: Sequence[Word], words: list[str], end_s: float) -> Iterator[_Change]:
+    """A change of case is one of its own, unless it only moves the start of a sentence."""
+    ends_s, starts_s = [0.0, *(w.end_s for w in heard)], [*(w.start_s for w in heard), end_s]
+    matcher = SequenceMatcher(None, _folded(w.written for w in heard), _folded(words), False)
+    for kind, first, stop, new_first, new_stop in matcher.get_opcodes():
+        if kind != "equal":
+            new = range(new_first, new_stop)
+            yield _Change(heard[first:stop], new, ends_s[first], starts_s[stop])
+            continue
+        for index, word in enumerate(heard[first:stop], new_first):
+            if words[index] not in (word.written, word.written.lower()):
+                yield _Change([word], range(index, index + 1), word.start_s, word.end_s)
+
+
+def _fits(hearing: Hearing, change: _Change, words: list[str]) -> bool:
+    old = [part for word in change.old for part in word.spoken.split()]
+    new = words[change.new.start : change.new.stop]
+    old_sounds, new_sounds = hearing.sounds_of(old), hearing.sounds_of(new)
+    unlike = min(Levenshtein.normalized_distance(a, b) for a in old_sounds for b in new_sounds)
+    if unlike <= _SOUNDS_ALIKE or max(len(old_sounds[0]), len(new_sounds[0])) <= 2:
+        return True
+    own, theirs = (hearing.aligned(each, change.start_s, change.end_s) for each in (new, old))
+    if not own.complete:
+        return False
+    frames = sum(
+        span.end_frame - span.start_frame for span in max(own.words, theirs.words, key=len)
+    )
+    is_guessed = not all(token.in_lexicon for token in hearing.tokens(new))
+    least = _LEAST_NEW_WORD_FIT_NATS if is_guessed else _LEAST_FIT_NATS
+    margin = (own.score - theirs.score) / max(frames, _LEAST_FRAMES)
+    return margin > (0 if unlike > _SOUNDS_NOTHING_LIKE else least)
+
+
+def _entries(
+    hearing: Hearing, change: _Change, words: list[str], begins: list[bool]
+) -> Iterator[Entry]:
+    sayable = [index for index in change.new if hearing.tokens([words[index]])]
+    path = hearing.aligned([words[index] for index in sayable], change.start_s, change.end_s)
+    spans = dict(zip(sayable, path.words, strict=True)) if path.complete else {}
+    for index in sayable:
+        written = words[index].removesuffix("'s").removesuffix("\N{RIGHT SINGLE QUOTATION MARK}s")
+        is_inflected, weight = written != words[index], hearing.language.unigram_nats(fold(written))
+        if begins[index] and written.istitle() and hearing.language.is_ordinary(fold(written)):
+            written = written.lower()
+        if weight > _COMMON_NATS or not written[:1].isalpha():
+            continue
+        with suppress(DictateError):  # It may be too long to be a word.
+            spelled, sound = pronounce(written), None
+            if index in spans and not is_inflected:
+                word = hearing.decoder.word(spans[index], change.start_s, 0.0)
+                recognised = between(change.old, word.start_s, word.end_s)
+                sound = hearing.sound_between(word.start_s, word.end_s, spelled, recognised)
+            yield Entry(written, (written,), (sound,) if sound else ())
+
+
+def _forget_false_hits(vocabulary: Vocabulary, heard: Sequence[Word], text: str) -> None:
+    """A word that an earlier correction taught, and that has now come unasked, keeps only the
+    pronunciations of its spelling."""
+    for word in heard:
+        if word.origin is Origin.USER and fold(word.written) not in fold(text):
+            for listed in vocabulary.entries(written=word.written):
+                if listed.dictionary == CORRECTIONS and listed.entry.phones:
+                    vocabulary.replace(listed, Entry(listed.written))
+
+
+def _duration_s(changes: Sequence[_Change]) -> float:
+    return sum(max(change.end_s - change.start_s, 0.1) for change in changes)
+
+
+def _folded(words: Iterator[str] | Sequence[str]) -> list[str]:
+    return [fold(word) for word in words]
