@@ -54,6 +54,24 @@ class MicrophoneFailed:
 
 
 @dataclass(frozen=True)
+class MicrophoneLost:
+    """A microphone that recovers has failed. The session stays on, and keeps trying it.
+
+    What was heard until then is recognised now.
+    """
+
+    message: str
+
+
+@dataclass(frozen=True)
+class MicrophoneRestored:
+    """Sound is arriving again after MicrophoneLost, or the system's default has changed."""
+
+    device: str
+    is_another: bool  # Than the one before.
+
+
+@dataclass(frozen=True)
 class Partial:
     """A guess at the whole phrase so far. The next Partial or Final replaces it."""
 
@@ -102,6 +120,8 @@ Event = (
     | Level
     | MuteChanged
     | MicrophoneFailed
+    | MicrophoneLost
+    | MicrophoneRestored
     | Partial
     | Final
     | RecognitionFailed

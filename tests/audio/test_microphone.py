@@ -14,7 +14,8 @@ class PortAudioError(Exception):
 
 
 @pytest.fixture
-def portaudio(monkeypatch):
+def portaudio(monkeypatch, tmp_path):
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
     portaudio = Mock(PortAudioError=PortAudioError)
     portaudio.default.device = (2, 0)
     portaudio.query_devices.return_value = [
