@@ -22,6 +22,7 @@ PARTS = {
     "latency": "latency.latency",
     "footprint": "footprint.footprint",
     "detection": "detection.detection",
+    "desktop": "desktop.desktop",
 }
 
 

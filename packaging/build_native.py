@@ -42,5 +42,6 @@ if __name__ == "__main__":
     if len(sys.argv) > 1:
         compile_library(Path(sys.argv[1]), sys.argv[2:])
     else:
-        compile_library(PACKAGE / "libdictate.so", [])
+        suffix = "dll" if sys.platform == "win32" else "so"
+        compile_library(PACKAGE / f"libdictate.{suffix}", [])
         write_declarations()

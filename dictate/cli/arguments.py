@@ -57,6 +57,17 @@ def build_parser() -> argparse.ArgumentParser:
     align.add_argument("text", metavar="TEXT", help="what is said in it")
     align.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
 
+    toggle = add_command("toggle", "start or stop dictation in the running Dictate")
+    toggle.set_defaults(request="toggle")
+    edge = toggle.add_mutually_exclusive_group()
+    for name in ("press", "release"):
+        about = f"act as a {name} of the hotkey"
+        edge.add_argument(f"--{name}", action="store_const", dest="request", const=name, help=about)
+
+    doctor = add_command("doctor", "check the microphone, model, hotkey, typing and profile")
+    doctor.add_argument("--device", metavar="NAME", help="the microphone (default: the system's)")
+    doctor.add_argument("--hotkey", metavar="KEYS", help="the one to try, such as Ctrl+Alt+D")
+
     add_common = partial(_add_common_options, default=argparse.SUPPRESS)
     add_word_actions(add_command("words", "add, import and learn your own words"), add_common)
     add_profile_actions(add_command("profiles", "create, move and erase profiles"), add_common)
