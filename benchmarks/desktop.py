@@ -72,7 +72,7 @@ def _typing(rig):
         times_ms = []
         for _ in range(5):
             rig.output_of("setxkbmap", layout)  # Which also takes back the spare keys.
-            rig.user.tap("ctrl", "a")
+            rig.user.tap("ctrl", "shift", "home")
             rig.user.tap("backspace")
             notes.shows("")
             sleep(0.3)
@@ -104,7 +104,7 @@ def _first_words(rig, setup: Setup):
         sleep(1)
         for recording in recordings[: 100 // setup.every]:
             samples = read_audio(recording.audio)
-            onset = np.argmax(np.abs(samples) > 0.05 * np.abs(samples).max())
+            onset = np.argmax(np.abs(samples) > 0.15 * np.abs(samples).max())
             clip = samples[onset : onset + CLIP_SAMPLES]
             log.events.clear()
             pressed_at = monotonic()

@@ -24,6 +24,8 @@ def compile_library(library: Path, extra_flags: list[str]) -> None:
     # A running program has the old library mapped, so it is replaced and not written over.
     fresh = library.with_name(f"{library.name}.{os.getpid()}")
     flags = [*FLAGS.split(), *extra_flags, "-fPIC", "-shared"]
+    if library.suffix == ".dll":
+        flags.append("-static-libgcc")  # Windows has no copy of GCC's runtime.
     subprocess.run([*compiler, *flags, *sources, "-o", fresh, "-lm"], check=True)
     fresh.replace(library)
 

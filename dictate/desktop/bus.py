@@ -14,6 +14,12 @@ from jeepney.wrappers import unwrap_msg
 PATIENCE_S = 5.0
 
 
+class _Router(DBusRouter):  # type: ignore[misc]
+    def _receiver(self) -> None:
+        with suppress(OSError):  # The bus has gone, which the next call reports.
+            super()._receiver()
+
+
 class Bus:
     """Raises OSError if the bus fails, and DBusErrorResponse if a peer refuses a call.
 
@@ -26,7 +32,7 @@ class Bus:
         except (KeyError, ValueError, RuntimeError, RouterClosed) as error:  # No usable address.
             raise ConnectionError from error
         self.name: str = self._connection.unique_name
-        self._router = DBusRouter(self._connection)
+        self._router = _Router(self._connection)
         self._inbox: SimpleQueue[Message | Callable[[], None] | None] = SimpleQueue()
         self._router.filter(MatchRule(), queue=self._inbox)
         self._thread = Thread(target=self._serve, args=[on_message], name="d-bus", daemon=True)

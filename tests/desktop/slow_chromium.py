@@ -1,4 +1,4 @@
-"""A text area in Chromium, under Xvfb."""
+"""A text area in Chromium, under Xvfb and a window manager."""
 
 import json
 import subprocess
@@ -26,7 +26,8 @@ const area = document.querySelector("textarea");
 
 @pytest.fixture
 def text_area(user, start, focus_on, tmp_path):
-    need("chromium")
+    need("chromium", "openbox")
+    start("openbox", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     file = tmp_path / "state.json"
 
     class Page(BaseHTTPRequestHandler):
@@ -65,6 +66,7 @@ def text_area(user, start, focus_on, tmp_path):
 
 def test_text_is_exact_under_each_layout_and_can_be_revised(desktop, text_area, user, output_of):
     revise_a_sentence(desktop, text_area)
+    assert desktop.focus().application == "chromium"
     user.tap("end")
     expected = "1 and two"
     for layout, text in [

@@ -201,3 +201,17 @@ def test_sway_types_with_keys_where_there_is_no_input_method(desktop, environmen
     notes.shows(HARD_TEXT + MANY_SYMBOLS)
     notes.shows(1, "saves")
     assert desktop.focus().application == "notes"
+
+
+@pytest.mark.parametrize("compositor", [Gnome], indirect=True)
+def test_gnome_goes_on_after_ibus_restarts(desktop, compositor, open_target, output_of):
+    notes, address = open_target(), output_of("ibus", "address")
+    output_of("ibus", "restart")
+    wait_until(lambda: output_of("ibus", "address") != address and compositor.engine())
+    desktop.end()
+    desktop.begin()
+    compositor.tap("x")
+    notes.shows("x")
+    write(desktop, "again")
+
+    notes.shows("xagain")

@@ -14,13 +14,14 @@ from Xlib.error import ConnectionClosedError, XError
 from Xlib.protocol.event import ClientMessage
 
 from dictate.desktop.keys import KEYS, keysym_of, ordered_modifiers
-from dictate.desktop.route import PIECE, NotTyped
+from dictate.desktop.route import NotTyped
 from dictate.desktop.x11.layout import Layout, Stroke, layout_of
 from dictate.desktop.x11.spare_keys import SpareKeys
 from dictate.desktop.x11.xkb import Xkb
 from dictate.writing.field import Key
 
 KEEP_S = 5.0  # Spare keys are given back this long after the last typing.
+_PIECE = 128  # Characters between looks at the focus. The server takes them in one go.
 _PING_S = 5.0
 _CATCH_UP_S = 0.3  # Allowed to an application that answers no pings, such as xterm.
 _LOCKS = X.ShiftMask | X.LockMask | X.Mod5Mask
@@ -47,9 +48,9 @@ class Keyboard:
             self._check_for_a_grab()
             while done < len(text):
                 layout = self._layout()
-                piece = keysyms[done : done + PIECE]
+                piece = keysyms[done : done + _PIECE]
                 if piece[0] not in layout.strokes:
-                    layout = self._make_room(layout, keysyms[done : done + 64 * PIECE])
+                    layout = self._make_room(layout, keysyms[done : done + 16 * _PIECE])
                 strokes = [layout.strokes[s] for s in takewhile(layout.strokes.__contains__, piece)]
                 before_piece(done)
                 self._strike(strokes, window)
