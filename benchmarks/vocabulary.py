@@ -164,7 +164,7 @@ def _user_words(entry):
 
 
 def _count(reference, transcript, rare):
-    """After the usual normalisation, and strictly: the words as said, in the reference's spelling."""
+    """After the usual normalisation, and strictly, on the words as they were said."""
     usual = {part for word in rare for part in normalize(word).split()[:1]}
     said = " ".join(_TITLES.get(word.spoken, word.spoken) for word in transcript.words)
     counts = _split_errors(normalize(reference), normalize(transcript.text), usual)

@@ -20,6 +20,7 @@ from dictate.search.commands import LONGEST_COMMAND_S
 from dictate.search.draft_graph import Choice
 from dictate.search.path import Span
 from dictate.search.search import Search
+from dictate.search.spelling import add_loop
 from dictate.transcript import Origin, Word
 
 _COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
@@ -73,10 +74,16 @@ class Decoder:
         if evidence.draft is None:
             choices = self._without_draft(evidence, language, expected, cancellation)
         else:
-            search = DraftSearch(
-                evidence, language, model.settings, self._searches, self.noise_senones, cancellation
-            )
-            choices = search.choices(expected, round(lead_s / model.frame_s), model.frame_s)
+            choices = DraftSearch(
+                evidence,
+                language,
+                expected,
+                round(lead_s / model.frame_s),
+                model.settings,
+                self._searches,
+                self.noise_senones,
+                cancellation,
+            ).choices(model.frame_s)
         words = [self.word(choice.span, start_s, choice.confidence) for choice in choices]
         return respelled([part for word in words for part in _word_by_word(word)], language)
 
@@ -103,9 +110,11 @@ class Decoder:
         cancellation: Cancellation,
     ) -> list[Choice]:
         graph = None
-        if expected.commands:
+        if expected.commands or expected.only:
             graph = command_graph(expected.commands, expected.text, language, _COMMAND_NATS)
-        grammar, settings = language.grammar(graph), self.model.settings
+            if expected.only:
+                add_loop(graph, expected, language)
+        grammar, settings = language.grammar(graph, not expected.only), self.model.settings
         lattice = self.search.run(grammar, settings, evidence.scores(), cancellation).lattice()
         return [
             Choice(span, confidence.of_searched_word(lattice.confidence(span)))

@@ -1,8 +1,8 @@
 """A model's own guess at the words, which the search may overrule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,18 @@ class DraftWord:
     start_s: float
     end_s: float
     confidence: float  # The model's own probability; not calibrated.
-    runners_up: tuple[str, ...] = ()  # Other spellings that the model considered, best first.
     tokens: tuple[Any, ...] = field(default=(), compare=False, repr=False)  # The model's own.
 
 
-# Takes consecutive draft words, the word after them, other text for them, and a floor. Gives the
-# log-odds of that text, in any case, against the draft's; or the floor, if they are lower.
-Opinion = Callable[[Sequence[DraftWord], DraftWord | None, str, float], float]
+class Opinion(Protocol):
+    """What the model thinks of other text for consecutive words of its draft, before another."""
+
+    def odds(
+        self, words: Sequence[DraftWord], following: DraftWord | None, text: str, floor: float
+    ) -> float:
+        """The log-odds of the text, in any case, against the words; or the floor, if lower."""
+
+    def rivals(
+        self, words: Sequence[DraftWord], following: DraftWord | None, count: int
+    ) -> list[str]:
+        """Its own likeliest texts, without marks."""

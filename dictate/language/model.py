@@ -121,6 +121,11 @@ class LanguageModel:
         spellings = (self.lexicon.spelling(other) for _, other in known)
         return [other for other in spellings if other not in self.suppressed]
 
+    @property
+    def unigrams(self) -> Floats:
+        """The shipped weight of each word of the lexicon."""
+        return self._ngram.unigrams
+
     def unigram_nats(self, spelling: str) -> float:
         """The shipped weight of a folded word, whatever came before."""
         word = self.lexicon.find(spelling)

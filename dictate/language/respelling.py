@@ -62,10 +62,10 @@ def _is_meant(written: str, spoken: str, word: int, language: LanguageModel) -> 
         return not is_plain or (is_same_split and not is_sound_alike)
     if len(parts) > 1:
         return not is_plain or parts == fold(own).replace("-", " ").split()
-    if own.lower() == written.lower() or not own.isalpha():
-        is_distinctive = own.isalpha() and not (own.istitle() or own.isupper() or own.islower())
-        return is_distinctive or not is_plain
-    return not is_plain and "'" not in written
+    if fold(own).count("'") != fold(written).count("'"):
+        return False
+    is_distinctive = own.isalpha() and not (own.istitle() or own.isupper() or own.islower())
+    return is_distinctive or not is_plain
 
 
 def _rewritten(words: Sequence[Word], written: str) -> Word:

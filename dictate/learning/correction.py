@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from dictate.arrays import Floats
 from dictate.errors import DictateError
 from dictate.hearing import Hearing, short_recording
-from dictate.language.lexicon import PHRASE_START
+from dictate.language.lexicon import PHRASE_START, Pronunciation
 from dictate.language.pairs import PairCounts
 from dictate.language.spoken_forms import ends_sentence, fold, split_marks
 from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private
@@ -24,7 +24,7 @@ from dictate.vocabulary.store import LessonKind, Vocabulary
 
 CORRECTIONS = "Corrections"  # The dictionary.
 LONGEST_TEXT = 5000
-_COMMON_NATS = -9.0  # A commoner word would do more harm than good as one of the user's.
+_COMMON_NATS = -11.0  # A commoner word would do more harm than good as one of the user's.
 _SOUNDS_ALIKE = 0.35  # The share of phones that may differ, whatever the audio says.
 _SOUNDS_NOTHING_LIKE = 0.9
 _LEAST_FIT_NATS = -0.25  # For each frame, against the words that were recognised.
@@ -148,12 +148,32 @@ def _entries(
         if weight > _COMMON_NATS or not written[:1].isalpha():
             continue
         with suppress(DictateError):  # It may be too long to be a word.
-            spelled, sound = pronounce(written), None
+            spelled = pronounce(written)
+            phones: tuple[Pronunciation, ...] = ()
             if index in spans and not is_inflected:
                 word = hearing.decoder.word(spans[index], change.start_s, 0.0)
                 recognised = between(change.old, word.start_s, word.end_s)
                 sound = hearing.sound_between(word.start_s, word.end_s, spelled, recognised)
-            yield Entry(written, (written,), (sound,) if sound else ())
+                if sound and _is_own(hearing, sound, spelled, recognised):
+                    phones = (sound,)
+            yield Entry(written, (written,), phones)
+
+
+def _is_own(
+    hearing: Hearing,
+    sound: Pronunciation,
+    spelled: Sequence[Pronunciation],
+    recognised: Sequence[Word],
+) -> bool:
+    """A word that was mumbled into an ordinary one must not take over that one's sound."""
+    said = [part for word in recognised for part in word.spoken.split()]
+    if len(said) != 1 or not hearing.language.is_ordinary(said[0]):
+        return True
+    own, theirs = (
+        min(Levenshtein.distance(sound, each) for each in sounds)
+        for sounds in (spelled, hearing.sounds_of(said))
+    )
+    return own < theirs
 
 
 def _forget_false_hits(vocabulary: Vocabulary, heard: Sequence[Word], text: str) -> None:

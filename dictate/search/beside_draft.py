@@ -1,6 +1,6 @@
 """Recognise a window for which the model has a draft: align it, then see what should change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from dictate.acoustic.model import Evidence
@@ -11,9 +11,10 @@ from dictate.language.model import LanguageModel
 from dictate.language.word_graph import WordGraph
 from dictate.search.commands import proposed_command
 from dictate.search.draft_graph import Choice, DraftGraph, with_open_noise
-from dictate.search.path import Path
+from dictate.search.path import Path, Span
 from dictate.search.search import Search
 from dictate.search.settings import SearchSettings, widening
+from dictate.search.spelling import respelling_graph
 from dictate.search.spotting import spotted, spotting_grammar, spotting_settings
 from dictate.search.verdicts import Judge, Proposal
 
@@ -23,18 +24,21 @@ class DraftSearch:
         self,
         evidence: Evidence,
         language: LanguageModel,
+        expected: Expected,
+        phrase_frame: int,
         settings: SearchSettings,
         searches: tuple[Search, Search],
         noise_senones: Array,
         cancellation: Cancellation,
     ) -> None:
+        """What is expected begins at `phrase_frame`."""
+        self._expected, self._phrase_frame = expected, phrase_frame
         self._evidence, self._language, self._settings = evidence, language, settings
         self._search, self._spotter = searches
         self._noise_senones, self._cancellation = noise_senones, cancellation
         self._draft = DraftGraph(evidence.draft or (), language, settings.word_bonus)
 
-    def choices(self, expected: Expected, phrase_frame: int, frame_s: float) -> list[Choice]:
-        """What is expected begins at `phrase_frame`."""
+    def choices(self, frame_s: float) -> list[Choice]:
         if not self._draft.words:
             return []
         choices = self._aligned()
@@ -45,9 +49,10 @@ class DraftSearch:
         if self._language.added:
             lattice = self._spotter.lattice(with_trigram=False)
             proposals += spotted(lattice, [choice.span for choice in choices], self._language)
-        if expected.commands:
-            proposals += self._commands(choices, judge, expected, phrase_frame)
-        return judge.revised(proposals)
+        if self._expected.commands:
+            proposals += self._commands(choices, judge)
+        choices = judge.revised(proposals)
+        return self._confined(choices) if self._expected.only else choices
 
     def _aligned(self) -> list[Choice] | None:
         """Scores are slow to make and too large to keep, so the spotter reads them in passing."""
@@ -64,25 +69,42 @@ class DraftSearch:
             scores = self._scores()
         return None
 
-    def _commands(
-        self, choices: Sequence[Choice], judge: Judge, expected: Expected, phrase_frame: int
-    ) -> list[Proposal]:
-        spans = [choice.span for choice in choices]
-        first = sum(span.start_frame + span.end_frame < 2 * phrase_frame for span in spans)
+    def _commands(self, choices: Sequence[Choice], judge: Judge) -> list[Proposal]:
+        first, start = self._phrase_among(choices)
         if first == len(choices):
             return []
-        start = spans[first - 1].end_frame if first else 0
+        sound, search = judge.sound_of(range(first, len(choices))), self._searcher(start)
+        found = proposed_command(choices, first, sound, self._expected, self._language, search)
+        return [found] if found else []
 
+    def _confined(self, choices: list[Choice]) -> list[Choice]:
+        """To letters or numbers."""
+        first, start = self._phrase_among(choices)
+        own = choices[first:]
+        drafted = [choice.span.label.written for choice in own]
+        path = self._searcher(start)(respelling_graph(drafted, self._expected, self._language))
+        if not (own and path.complete):
+            return choices
+
+        def confidence(span: Span) -> float:
+            return min(own, key=lambda c: abs(c.span.end_frame - span.end_frame)).confidence
+
+        return choices[:first] + [Choice(span, confidence(span)) for span in path.words]
+
+    def _phrase_among(self, choices: Sequence[Choice]) -> tuple[int, int]:
+        """Its first choice, and the frame at which the one before that ends."""
+        spans = [choice.span for choice in choices]
+        first = sum(span.start_frame + span.end_frame < 2 * self._phrase_frame for span in spans)
+        return first, spans[first - 1].end_frame if first else 0
+
+    def _searcher(self, start_frame: int) -> Callable[[WordGraph], Path]:
         def search(graph: WordGraph) -> Path:
             grammar = self._language.grammar(graph, with_ngram=False)
-            self._search.run(
-                grammar, next(widening(self._settings)), self._scores(start), self._cancellation
-            )
-            return self._search.best_path(ended=True)
+            settings, scores = next(widening(self._settings)), self._scores(start_frame)
+            path = self._search.run(grammar, settings, scores, self._cancellation).best_path(True)
+            return replace(path, spans=tuple(span.moved(start_frame) for span in path.spans))
 
-        sound = judge.sound_of(range(first, len(choices)))
-        found = proposed_command(choices, first, sound, expected, self._language, search)
-        return [replace(found, spans=tuple(s.moved(start) for s in found.spans))] if found else []
+        return search
 
     def _scores(self, start_frame: int = 0) -> Iterator[Floats]:
         return with_open_noise(self._evidence.scores(start_frame), self._noise_senones)

@@ -30,9 +30,8 @@ _MAX_ACTIVE = 500
 _LEAST_POSTERIOR = 1e-7
 _MOST_OVERHANG_FRAMES = 12  # Of a neighbouring or replaced word, across the proposal's ends.
 
-_MOST_COUNTED = 2e-4  # What the user's word pairs may add to a word's share.
+_MOST_COUNTED = 5e-5  # What the user's word pairs may add to a word's share.
 _INFLECTION_ODDS = -2.6
-_TAUGHT_ODDS = 0.5
 _TAUGHT_OPINION_NATS = -10.0
 _MARK_ODDS = -1.5
 _LEAST_INSERTED_NATS = 3.0  # The margin over noise of a mark that the draft left out.
@@ -107,9 +106,8 @@ def _proposal(
         share,
         _INFLECTION_ODDS * is_inflected + _MARK_ODDS * (added.groups[word] == MARKS),
     )
-    if added.is_taught[word]:
-        odds = proposal.odds + _TAUGHT_ODDS
-        return replace(proposal, odds=odds, least_opinion_nats=_TAUGHT_OPINION_NATS)
+    if added.is_taught[word] and not language.lexicon.pronunciations(fold(label.written)):
+        return replace(proposal, least_opinion_nats=_TAUGHT_OPINION_NATS)
     return proposal
 
 

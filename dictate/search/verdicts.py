@@ -110,7 +110,7 @@ class Judge:
             return odds
         following = words[drafted.stop] if drafted.stop < len(words) else None
         floor = max(needed - 1, proposal.least_opinion_nats)
-        opinion = self._opinion(
+        opinion = self._opinion.odds(
             words[drafted.start : drafted.stop], following, proposal.spelling, floor
         )
         return odds + _PER_OPINION_NAT * min(opinion, _MOST_OPINION_NATS)

@@ -51,7 +51,7 @@ def test_tokens_join_into_words_and_a_late_mark_leaves_its_word_alone():
     assert words[1].confidence == pytest.approx(0.45)
 
 
-def test_runners_up_are_other_words_best_first_and_case_is_no_doubt():
+def test_doubt_about_case_or_a_closing_mark_is_not_about_the_word():
     (word,) = draft_words(
         [
             Token("▁c", 0, 1, 0.5, (("▁b", 0.05), ("▁C", 0.3), ("s", 0.1), ("▁h", 0.02))),
@@ -60,7 +60,6 @@ def test_runners_up_are_other_words_best_first_and_case_is_no_doubt():
         ]
     )
 
-    assert word.runners_up == ("cut,", "bat,", "hat,")
     assert word.confidence == pytest.approx(0.8 * 0.5)
 
 

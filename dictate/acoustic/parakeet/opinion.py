@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 
 from dictate.acoustic.draft import DraftWord
-from dictate.acoustic.parakeet.spelling import Token
+from dictate.acoustic.parakeet.rivals import rival_spellings
+from dictate.acoustic.parakeet.spelling import Token, draft_words
 from dictate.acoustic.parakeet.transducer import Transducer
 from dictate.language.spoken_forms import split_marks
 
@@ -18,7 +20,7 @@ class SecondOpinion:
         self._transducer = transducer
         self._drafted: dict[tuple[DraftWord, ...], float] = {}
 
-    def __call__(
+    def odds(
         self, words: Sequence[DraftWord], following: DraftWord | None, text: str, floor: float
     ) -> float:
         follow, pieces = self._transducer.follow, self._transducer.pieces
@@ -46,3 +48,20 @@ class SecondOpinion:
             tokens = pieces.of(leading + spelling + trailing) + ending
             best = max(best, follow(before, tokens, end_frame, best)[0])
         return best - self._drafted[key]
+
+    def rewritten(self, words: Sequence[DraftWord], text: str) -> tuple[DraftWord, ...]:
+        """The text as draft words in the place of these; none if it does not fit there."""
+        transducer, before = self._transducer, words[0].tokens[0].before
+        end_frame = words[-1].tokens[-1].end_frame + _SLACK_FRAMES
+        return draft_words(transducer.write(before, transducer.pieces.of(text), end_frame))
+
+    def rivals(
+        self, words: Sequence[DraftWord], following: DraftWord | None, count: int
+    ) -> list[str]:
+        end_frame = words[-1].tokens[-1].end_frame + _SLACK_FRAMES
+        if following:
+            end_frame = min(end_frame, following.tokens[0].start_frame)
+        before = words[0].tokens[0].before
+        return list(
+            islice(rival_spellings(self._transducer, before, end_frame, len(words) + 1), count)
+        )

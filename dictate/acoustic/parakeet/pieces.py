@@ -10,6 +10,7 @@ class Pieces:
     """Byte-pair encoding. The tokens are numbered in the order in which their pairs merge."""
 
     def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
         self.numbers = {text: number for number, text in enumerate(texts)}
 
     def of(self, text: str) -> list[int]:

@@ -1,7 +1,7 @@
 """Join the transducer's tokens into words."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from dictate.acoustic.parakeet.dimensions import ENCODER_FRAME_S
 from dictate.arrays import Floats
 
 WORD_START = "▁"
-_MAX_RUNNERS_UP = 3
 _BURST_WORDS = 5
 _BURST_S = 2.5 * ENCODER_FRAME_S
 _BURST_CONFIDENCE = 0.6
@@ -74,16 +73,11 @@ def _draft_word(tokens: Sequence[Token]) -> DraftWord:
     sounded = [i for i, token in enumerate(tokens) if _bare(token.text)]
     spoken = tokens[: sounded[-1] + 1] if sounded else tokens
     text = _spelling([token.text for token in tokens])
-    runners_up: dict[str, str] = {}
-    for _, spelling in sorted(_respellings(tokens, len(spoken)), reverse=True):
-        if _bare(spelling) not in ("", _bare(text)):
-            runners_up.setdefault(_bare(spelling), spelling)
     return DraftWord(
         text,
         start_s=spoken[0].start_frame * ENCODER_FRAME_S,
         end_s=spoken[-1].end_frame * ENCODER_FRAME_S,
         confidence=math.prod(_probability_in_any_case(token) for token in spoken),
-        runners_up=tuple(runners_up.values())[:_MAX_RUNNERS_UP],
         tokens=tuple(tokens),
     )
 
@@ -91,13 +85,3 @@ def _draft_word(tokens: Sequence[Token]) -> DraftWord:
 def _probability_in_any_case(token: Token) -> float:
     same = (chance for text, chance in token.rivals if text.lower() == token.text.lower())
     return min(1.0, token.probability + sum(same))
-
-
-def _respellings(tokens: Sequence[Token], n_spoken: int) -> Iterator[tuple[float, str]]:
-    """The word with one token changed, and the odds of that against the word as it stands."""
-    texts = [token.text for token in tokens]
-    for i, token in enumerate(tokens[:n_spoken]):
-        for rival, probability in token.rivals:
-            if _bare(rival) and rival.startswith(WORD_START) == token.text.startswith(WORD_START):
-                spelling = _spelling([*texts[:i], rival, *texts[i + 1 :]])
-                yield probability / token.probability, spelling

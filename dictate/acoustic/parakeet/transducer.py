@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,15 +46,32 @@ class Transducer:
         self._projector = Network(folder / "projector.onnx")
         self._predictor = Network(folder / "predictor.onnx")
         self._joint = Network(folder / "joint.onnx")
-        self._embeddings = Weights(folder).read("embeddings")
+        self._weights = Weights(folder)
+        self._embeddings = self._weights.read("embeddings")
+        self._residual: Floats | None = None
         self._texts: list[str] = json.loads((folder / "tokens.json").read_bytes())
         self.pieces = Pieces(self._texts)
         self.blank = len(self._texts)
-        self._opening = self._predict(self.blank, np.zeros((1, 4 * TRANSDUCER_WIDTH), np.float32))
+        self._opening = self.predict(self.blank, np.zeros((1, 4 * TRANSDUCER_WIDTH), np.float32))
+
+    def adapted(self, residual: Floats) -> "Transducer":
+        """`residual` maps what the joint network hears to an addition. Its last row is an offset."""
+        transducer = copy(self)
+        transducer._residual = residual
+        return transducer
+
+    def joint_layer(self) -> tuple[Floats, Floats]:
+        """In float: the matrix from relu(heard + prediction) to the logits, and their bias."""
+        matrix, scales, bias = (
+            self._weights.read(f"joint.{name}") for name in ("matrix", "scales", "bias")
+        )
+        return matrix * scales, bias
 
     def opening(self, frames: Floats) -> Situation:
         """Before the first token of the encoder's output."""
         (heard,) = self._projector.run({"frames": frames})
+        if self._residual is not None:
+            heard = heard + heard @ self._residual[:-1] + self._residual[-1]
         return Situation(heard, 0, *self._opening)
 
     def decode(self, frames: Floats, cancellation: Cancellation | None = None) -> list[Token]:
@@ -64,12 +82,12 @@ class Transducer:
         while frame < len(heard):
             if cancellation:
                 cancellation.check()
-            token_logits, duration_logits = self._logits(heard, frame, before.prediction)
+            token_logits, duration_logits = self.logits(heard, frame, before.prediction)
             best, duration = int(token_logits.argmax()), int(duration_logits.argmax())
             if best != self.blank:
                 end_frame = min(frame + max(duration, 1), len(heard))
                 tokens.append(self._token(best, token_logits, frame, end_frame, before))
-                before = Situation(heard, frame + duration, *self._predict(best, before.state))
+                before = Situation(heard, frame + duration, *self.predict(best, before.state))
                 tokens_at_frame += 1
             if duration or best == self.blank or tokens_at_frame == _MAX_TOKENS_PER_FRAME:
                 frame += max(duration, 1)
@@ -86,7 +104,7 @@ class Transducer:
         ways = {first_frame: _Way(0.0, 0.0, None)}
         for index, token in enumerate(tokens):
             if index:
-                prediction, state = self._predict(tokens[index - 1], state)
+                prediction, state = self.predict(tokens[index - 1], state)
             onward: dict[int, _Way] = {}
             least = floor
             while ways and (frame := min(ways)) < end_frame:
@@ -94,7 +112,7 @@ class Transducer:
                 if way.total < least:
                     continue
                 token_nats, duration_nats = map(
-                    _log_softmax, self._logits(heard, frame, prediction)
+                    log_softmax, self.logits(heard, frame, prediction)
                 )
                 for duration, nats in enumerate(duration_nats.tolist()):
                     step = Step(frame, prediction, token, duration, way.step)
@@ -109,12 +127,38 @@ class Transducer:
         total = float(np.logaddexp.reduce([way.total for way in ways.values()]))
         return total, max(ways.values(), key=lambda way: way.best).step
 
-    def _logits(self, heard: Floats, frame: int, prediction: Floats) -> tuple[Floats, Floats]:
+    def align(self, frames: Floats, tokens: Sequence[int]) -> list[Step] | None:
+        """The likeliest steps that write these tokens and no more. None if they do not fit."""
+        opening = self.opening(frames)
+        _, step = self.follow(opening, tokens, len(frames))
+        if step is None:
+            return None
+        prediction, state = opening.prediction, opening.state
+        for token in tokens:
+            prediction, state = self.predict(token, state)
+        while (frame := step.frame + step.duration) < len(frames):
+            _, duration_logits = self.logits(opening.heard, frame, prediction)
+            step = Step(frame, prediction, self.blank, 1 + int(duration_logits[1:].argmax()), step)
+        return _in_order(step)
+
+    def write(self, before: Situation, tokens: Sequence[int], end_frame: int) -> list[Token]:
+        """What `decode` would give if it chose these tokens next. Empty if they do not fit."""
+        written, heard = [], before.heard
+        for frame, prediction, token, duration, _ in _in_order(self.follow(before, tokens, end_frame)[1]):
+            if token != self.blank:
+                logits, _ = self.logits(heard, frame, prediction)
+                end = min(frame + max(duration, 1), len(heard))
+                chance = math.exp(log_softmax(logits)[token])
+                written.append(Token(self._texts[token], frame, end, chance, (), before))
+                before = Situation(heard, frame + duration, *self.predict(token, before.state))
+        return written
+
+    def logits(self, heard: Floats, frame: int, prediction: Floats) -> tuple[Floats, Floats]:
         """Of the tokens and the blank, and of the durations."""
         (logits,) = self._joint.run({"heard": heard[frame, None], "prediction": prediction})
         return logits[0, :-DURATIONS], logits[0, -DURATIONS:]
 
-    def _predict(self, token: int, state: Floats) -> list[Floats]:
+    def predict(self, token: int, state: Floats) -> list[Floats]:
         embedding = self._embeddings[token, None].astype(np.float32)
         return self._predictor.run({"embedding": embedding, "state": state})
 
@@ -131,6 +175,14 @@ class Transducer:
         return Token(self._texts[best], start_frame, end_frame, probability, rivals, before)
 
 
+def _in_order(last: Step | None) -> list[Step]:
+    steps = []
+    while last:
+        steps.append(last._replace(previous=None))
+        last = last.previous
+    return steps[::-1]
+
+
 def _extend(ways: dict[int, _Way], way: _Way, nats: float, step: Step) -> None:
     new, frame = _Way(way.total + nats, way.best + nats, step), step.frame + step.duration
     if old := ways.get(frame):
@@ -139,6 +191,6 @@ def _extend(ways: dict[int, _Way], way: _Way, nats: float, step: Step) -> None:
     ways[frame] = new
 
 
-def _log_softmax(logits: Floats) -> Floats:
+def log_softmax(logits: Floats) -> Floats:
     shifted = logits - logits.max()
     return shifted - math.log(np.exp(shifted).sum())
