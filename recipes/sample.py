@@ -8,12 +8,12 @@ rhasspy/piper-voices on huggingface.co, and was trained on the public-domain LJ 
 
 import argparse
 import json
-import os
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
+from dictate.acoustic.runtime import Network
 from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.conversion import Converter
@@ -34,10 +34,7 @@ SCALES = (0.0, 1.0, 0.0)  # Noise, length and timing noise. Without noise, every
 
 
 def speak(voice_path: Path) -> list[Floats]:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    voice = onnxruntime.InferenceSession(voice_path)
+    voice = Network(voice_path)
     config = json.loads(voice_path.with_suffix(".onnx.json").read_text(encoding="utf-8"))
     sentences = []
     for phonemes in SENTENCES.values():
@@ -48,7 +45,7 @@ def speak(voice_path: Path) -> list[Floats]:
             "input_lengths": np.array([len(ids)], np.int64),
             "scales": np.array(SCALES, np.float32),
         }
-        samples = voice.run(None, inputs)[0].ravel()
+        samples = voice.run(inputs)[0].ravel()
         converter = Converter(config["audio"]["sample_rate"], 1)
         scaled = samples * PEAK / np.abs(samples).max()
         sentences.append(np.concatenate((converter.push(scaled), converter.flush())))

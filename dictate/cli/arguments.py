@@ -57,6 +57,10 @@ def build_parser() -> argparse.ArgumentParser:
     align.add_argument("text", metavar="TEXT", help="what is said in it")
     align.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
 
+    correct = add_command("correct", "teach what a short recording really says")
+    correct.add_argument("file", type=Path, metavar="FILE", help="a recording of up to 45 seconds")
+    correct.add_argument("text", metavar="TEXT", help="all that is said in it")
+
     toggle = add_command("toggle", "start or stop dictation in the running Dictate")
     toggle.set_defaults(request="toggle")
     edge = toggle.add_mutually_exclusive_group()
