@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
 from dictate.cli.vocabulary_arguments import add_profile_actions, add_word_actions, add_words_option
+from dictate.cli.writing_arguments import add_command_actions, add_mimic_options
 
 
 class _PrintVersion(argparse.Action):
@@ -43,6 +44,9 @@ def build_parser() -> argparse.ArgumentParser:
     transcribe.add_argument(
         "--output-dir", type=Path, metavar="FOLDER", help="write a file for each recording there"
     )
+    transcribe.add_argument(
+        "--verbatim", action="store_true", help="obey no spoken punctuation and no format rules"
+    )
 
     evaluate = add_command("evaluate", "measure word error rate and speed")
     evaluate.add_argument(
@@ -75,6 +79,8 @@ def build_parser() -> argparse.ArgumentParser:
     add_common = partial(_add_common_options, default=argparse.SUPPRESS)
     add_word_actions(add_command("words", "add, import and learn your own words"), add_common)
     add_profile_actions(add_command("profiles", "create, move and erase profiles"), add_common)
+    add_command_actions(add_command("commands", "show what can be said, and change it"), add_common)
+    add_mimic_options(add_command("mimic", "treat each argument as a spoken phrase"))
     _add_model_actions(commands.add_parser("models", help="list, install or remove models"))
     return parser
 

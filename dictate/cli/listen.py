@@ -12,8 +12,13 @@ from dictate.audio.microphone import Microphone, list_microphones
 from dictate.cli.models import choose_model
 from dictate.cli.terminal import complain, say, shows_progress
 from dictate.errors import DictateError
+from dictate.profile import Profile
 from dictate.session import Session, events
 from dictate.session.events import State
+from dictate.writing.field import AppendOnlyField
+from dictate.writing.outcome import Request
+from dictate.writing.settings import WritingSettings
+from dictate.writing.writer import Writer
 
 _ERASE_LINE, _DIM, _NORMAL = "\r\x1b[K", "\x1b[2m", "\x1b[0m"
 
@@ -28,24 +33,39 @@ def run(arguments: Namespace) -> int:
             f"No microphone is called “{arguments.device}”. See: dictate listen --list-devices"
         )
 
+    profile = Profile.named(arguments.profile)
+    field = AppendOnlyField(lambda text: print(text.strip(" ").removesuffix("\n"), flush=True))
+    writer = Writer(field, WritingSettings.load(profile), serves={Request.MICROPHONE_OFF})
     model = choose_model(arguments.model)
     inbox: SimpleQueue[events.Event | None] = SimpleQueue()
-    with _on_first_interrupt(lambda: inbox.put(None)), Session(inbox.put, model) as session:
+    with (
+        _on_first_interrupt(lambda: inbox.put(None)),
+        Session(inbox.put, model, profile) as session,
+    ):
+        session.expect(writer.expected())
         session.start(Microphone(arguments.device))
-        return _print_until_off(inbox, session)
+        return _print_until_off(inbox, session, writer)
 
 
-def _print_until_off(inbox: "SimpleQueue[events.Event | None]", session: Session) -> int:
+def _print_until_off(
+    inbox: "SimpleQueue[events.Event | None]", session: Session, writer: Writer
+) -> int:
     status, has_warned = 0, False
     while True:
         event = inbox.get()
         if not isinstance(event, events.Level):
-            _show_live_text(event.transcript.text if isinstance(event, events.Partial) else "")
+            words = event.transcript.words if isinstance(event, events.Partial) else ()
+            _show_live_text(" ".join(writer.preview(words).split()))
         match event:
             case None:
                 session.stop()
             case events.Final(transcript=transcript) if transcript.words:
-                print(transcript.text, flush=True)
+                outcome = writer.write(transcript.words)
+                session.expect(writer.expected())
+                if outcome.notice:
+                    say(outcome.notice)
+                if outcome.request is Request.MICROPHONE_OFF:
+                    session.stop()
             case events.StateChanged(State.LISTENING):
                 say("Listening. Ctrl+C stops.")
             case events.StateChanged(State.OFF):

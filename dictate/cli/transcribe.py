@@ -8,7 +8,10 @@ from pathlib import Path
 
 from dictate.cli.batch import Batch, load_recognizer
 from dictate.errors import DictateError
+from dictate.profile import Profile
 from dictate.writing.formats import FORMATS
+from dictate.writing.recordings import written
+from dictate.writing.settings import WritingSettings
 
 
 def run(arguments: Namespace) -> int:
@@ -18,6 +21,7 @@ def run(arguments: Namespace) -> int:
     folder: Path | None = arguments.output_dir
     outputs = _plan_outputs(paths, folder, form.suffix) if folder else {}
     needs_headings = len(paths) > 1 and not form.names_the_file
+    settings = WritingSettings.load(Profile.named(arguments.profile))
 
     with Batch(load_recognizer(arguments, paths), paths) as batch:
         for name, path, phrases in zip(names, paths, batch, strict=True):
@@ -27,7 +31,8 @@ def run(arguments: Namespace) -> int:
                 continue  # Unlike a silent recording, a file that gave nothing gets no output.
             if not first:
                 batch.bar.complain(f"{name}: no speech was recognised.")
-            pieces = form.render(name, chain(first, phrases))
+            heard = chain(first, phrases)
+            pieces = form.render(name, heard if arguments.verbatim else written(heard, settings))
             if folder:
                 _save(outputs[path], pieces)
                 continue

@@ -1,5 +1,6 @@
 """The little that a writer needs of a place where text goes. Positions count code points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import NamedTuple, Protocol
@@ -100,3 +101,17 @@ class MemoryField:
 
     def redo(self) -> bool:
         return False
+
+
+class AppendOnlyField(MemoryField):
+    """Hands each phrase's text on, as to a pipe, and remembers only enough to fit the next."""
+
+    _REMEMBERED_CHARACTERS = 2000
+
+    def __init__(self, deliver: Callable[[str], None]) -> None:
+        super().__init__(abilities=Ability.NONE)
+        self._deliver = deliver
+
+    def replace(self, span: Span, text: str) -> None:
+        self._deliver(text)
+        super().replace(Span(0, span.end), (self._text + text)[-self._REMEMBERED_CHARACTERS :])

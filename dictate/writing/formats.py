@@ -21,7 +21,8 @@ class Format:
 
 
 def _text(_name: str, phrases: Iterable[Transcript]) -> Iterator[str]:
-    return (phrase.text + "\n" for phrase in phrases if phrase.words)
+    texts = (phrase.text.replace("\n ", "\n") for phrase in phrases if phrase.words)
+    return (text.removesuffix("\n") + "\n" for text in texts)
 
 
 def _json(name: str, phrases: Iterable[Transcript]) -> Iterator[str]:
@@ -30,8 +31,10 @@ def _json(name: str, phrases: Iterable[Transcript]) -> Iterator[str]:
         SpooledTemporaryFile(_SPOOL_CHARACTERS, "w+") as text,
         SpooledTemporaryFile(_SPOOL_CHARACTERS, "w+") as words,
     ):
+        space = ""
         for index, word in enumerate(word for phrase in phrases for word in phrase.words):
-            text.write((" " if index else "") + json.dumps(word.text)[1:-1])
+            text.write(space + json.dumps(word.text)[1:-1])
+            space = "" if word.text[-1:].isspace() else " "
             words.write((", " if index else "") + json.dumps(_word_fields(word)))
         yield f'{{"file": {json.dumps(name)}, "text": "'
         yield from _replay(text)
@@ -42,7 +45,7 @@ def _json(name: str, phrases: Iterable[Transcript]) -> Iterator[str]:
 
 def _word_fields(word: Word) -> dict[str, str | float]:
     return {
-        "word": word.text,
+        "word": word.text.rstrip(),
         "start": round(float(word.start_s), 2),
         "end": round(float(word.end_s), 2),
         "confidence": round(float(word.confidence), 3),

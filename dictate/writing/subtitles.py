@@ -43,7 +43,9 @@ def _runs_of_speech(phrases: Iterable[Transcript]) -> Iterator[list[Word]]:
 
 
 def _divide(words: Sequence[Word]) -> Iterator[Cue]:
-    cue = Cue(words[0].start_s, words[-1].end_s, _lines([word.text for word in words]))
+    cue = Cue(
+        words[0].start_s, words[-1].end_s, _lines([" ".join(word.text.split()) for word in words])
+    )
     fits = max(map(len, cue.lines)) <= LINE_CHARACTERS and cue.end_s - cue.start_s <= LONGEST_CUE_S
     if fits or len(words) == 1:
         yield cue
