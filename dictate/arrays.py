@@ -41,6 +41,18 @@ def unpack_arrays(packed: bytes) -> dict[str, Array]:
         raise ValueError("the arrays are damaged") from error
 
 
+def bounded(
+    arrays: Mapping[str, Array], name: str, shape: tuple[int, ...], low: float, high: float
+) -> Floats:
+    """One of some arrays that may come from anywhere. Raises ValueError unless it is as stated."""
+    array = arrays.get(name)
+    if array is None or array.shape != shape or array.dtype.kind != "f":
+        raise ValueError(f"{name} is missing or has the wrong shape")
+    if not ((low <= array) & (array <= high)).all():
+        raise ValueError(f"{name} is out of range")
+    return np.array(array, np.float32, order="C")
+
+
 def starts_from_counts(counts: Array) -> Ints:
     """Offsets of consecutive runs with these lengths, followed by their total."""
     return np.concatenate(([0], np.cumsum(counts))).astype(np.int32)

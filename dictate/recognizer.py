@@ -17,6 +17,7 @@ from dictate.cores import worker_count
 from dictate.decoder import Decoder
 from dictate.language.model import LanguageModel
 from dictate.language.pairs import PairCounts
+from dictate.learning.live import LiveModel
 from dictate.paths import EN_US
 from dictate.profile import Profile
 from dictate.streaming import PhraseStream
@@ -44,7 +45,9 @@ class Recognizer:
         self.profile = Profile.named(profile) if isinstance(profile, str) else profile
         self._language = LiveLanguage(LanguageModel.load(EN_US), self.profile)
         self._language()  # A profile that cannot be used is reported now.
-        self.decoder = Decoder(catalog.load(model), self._language)
+        unadapted = catalog.load(model)
+        self._adapted = self.profile and LiveModel(unadapted, self.profile, self._language)
+        self.decoder = Decoder(self._adapted or unadapted, self._language)
 
     @property
     def model_name(self) -> str:
@@ -72,6 +75,8 @@ class Recognizer:
         )
 
     def stream(self) -> PhraseStream:
+        if self._adapted:
+            return PhraseStream(Decoder(self._adapted.by_phrase(), self._language))
         return PhraseStream(self.decoder)
 
     def align(self, path: PathName, text: str) -> list[AlignedWord]:

@@ -1,26 +1,22 @@
 """CMU's en-us model: MFCCs and a tied-mixture triphone GMM."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import copy
 
 import numpy as np
 
 from dictate.acoustic.mixtures import Mixtures
 from dictate.acoustic.model import Evidence, Follower
 from dictate.acoustic.topology import Topology
-from dictate.arrays import Floats, map_arrays
+from dictate.arrays import Array, Floats, bounded, map_arrays
 from dictate.cancellation import Cancellation
-from dictate.features.deltas import DeltaStream
 from dictate.features.filterbank import FRAME_S
-from dictate.features.mfcc import CepstrumStream
-from dictate.features.normalisation import RunningMean
+from dictate.features.front_end import N_FEATURES, FrontEnd
+from dictate.features.mfcc import N_CEPSTRA
 from dictate.paths import EN_US
 from dictate.search.settings import SearchSettings
 
-# The mean cepstrum of LibriSpeech's dev sets.
-_TYPICAL_CEPSTRUM = np.array(
-    [50.4, 4.4, -1.6, 8.3, -3.4, -0.8, -8.2, -4, -0.7, -0.5, 0.6, 0.1, 1.3]
-)
-_TYPICAL_WEIGHT_FRAMES = 60
+LEAST_LOG_WEIGHT = -20.0
 _BLOCK_FRAMES = 32  # Few enough for their scores to stay in the cache until the search reads them.
 
 
@@ -43,26 +39,33 @@ class ClassicModel:
 
     def __init__(self) -> None:
         self.topology = Topology(**map_arrays(EN_US / "topology"))
-        self._mixtures = Mixtures(**map_arrays(EN_US / "mixtures"))
+        self.mixtures = Mixtures(**map_arrays(EN_US / "mixtures"))
+        self.front_end = FrontEnd()
 
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:
-        cepstra, mean = _warmed_up(earlier)
-        features = DeltaStream().push(mean.subtract_overall(cepstra.push(samples)), last=True)
-        return Evidence(features, self._blocks)
+        return Evidence(self.front_end.features(samples, earlier), self.scores)
 
     def follow(self, earlier: Floats) -> Follower:
-        cepstra, mean = _warmed_up(earlier)
-        deltas = DeltaStream()
-        return lambda samples: self._blocks(
-            deltas.push(mean.subtract_so_far(cepstra.push(samples)))
+        features = self.front_end.stream(earlier)
+        return lambda samples: self.scores(features(samples))
+
+    def adapted(self, arrays: Mapping[str, Array]) -> "ClassicModel":
+        """The ranges keep every score finite."""
+        means, _, weights = self.mixtures.gaussians()
+        model = copy(self)
+        model.front_end = FrontEnd(
+            float(bounded(arrays, "warp", (), 0.7, 1.35)),
+            bounded(arrays, "typical", (N_CEPSTRA,), -1e3, 1e3),
+            bounded(arrays, "transform", (N_FEATURES + 1, N_FEATURES), -1e3, 1e3),
         )
+        model.mixtures = Mixtures.from_gaussians(
+            bounded(arrays, "means", means.shape, -1e3, 1e3),
+            bounded(arrays, "variances", means.shape, 1e-5, 1e6),
+            np.exp(bounded(arrays, "log_weights", weights.shape, LEAST_LOG_WEIGHT, 0)),
+            self.mixtures.senone_starts,
+        )
+        return model
 
-    def _blocks(self, features: Floats) -> Iterator[Floats]:
+    def scores(self, features: Floats) -> Iterator[Floats]:
         for first in range(0, len(features), _BLOCK_FRAMES):
-            yield self._mixtures.score(features[first : first + _BLOCK_FRAMES])
-
-
-def _warmed_up(earlier: Floats) -> tuple[CepstrumStream, RunningMean]:
-    mean = RunningMean(_TYPICAL_CEPSTRUM, _TYPICAL_WEIGHT_FRAMES)
-    mean.subtract_so_far(CepstrumStream().push(earlier))
-    return CepstrumStream(), mean
+            yield self.mixtures.score(features[first : first + _BLOCK_FRAMES])

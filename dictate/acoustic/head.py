@@ -1,6 +1,7 @@
 """The triphone head: from the layers of Parakeet's encoder to scores for tied states."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,24 @@ class TriphoneHead:
     def load(cls, file: Path = SHIPPED_HEAD) -> "TriphoneHead":
         with np.load(file) as weights:
             return cls(weights)
+
+    @property
+    def output_layer(self) -> tuple[Floats, Floats]:
+        """The matrix from embedded frames to the logits of the senones' posteriors, and their bias."""
+        weights = self._weights
+        return weights["output.matrix"], weights["output.bias"] + _PRIOR_SCALE * weights[
+            "log_priors"
+        ]
+
+    def adapted(self, residual: Floats) -> "TriphoneHead":
+        """`residual` maps an embedded frame to an addition, with an offset as its last row. It is
+        folded into the output layer, and so costs nothing."""
+        head, matrix = copy(self), self._weights["output.matrix"]
+        head._weights = self._weights | {
+            "output.matrix": matrix + residual[:-1] @ matrix,
+            "output.bias": self._weights["output.bias"] + residual[-1] @ matrix,
+        }
+        return head
 
     def embed(self, taps: Array, mels: Array) -> Floats:
         """A short vector for each mel frame, which `scores` expands when the search wants it."""

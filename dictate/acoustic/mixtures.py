@@ -37,6 +37,16 @@ class Mixtures:
         upper_halves = ((bits + 0x8000) >> 16).astype(np.uint16)
         return cls(np.ascontiguousarray(polynomials, np.float32), senone_starts, upper_halves)
 
+    def gaussians(self) -> tuple[Array, Array, Floats]:
+        """The means, variances and weights, as `from_gaussians` takes them."""
+        terms = self.polynomials.swapaxes(2, 3).astype(float)
+        variances = -0.5 / terms[..., 2::2]
+        n_rows = self.n_streams * terms.shape[2]
+        flat = (self.weights.astype(np.uint32) << 16).view(np.float32)
+        blocks = np.split(flat, n_rows * self.senone_starts[1:])[:-1]
+        weights = np.concatenate([b.reshape(*terms.shape[1:3], -1) for b in blocks], axis=-1)
+        return terms[..., 1::2] * variances, variances, weights
+
     @property
     def n_codebooks(self) -> int:
         return self.polynomials.shape[0]

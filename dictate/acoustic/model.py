@@ -1,6 +1,6 @@
 """What the recogniser needs of an acoustic model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from dictate.acoustic.draft import DraftWord, Opinion
 from dictate.acoustic.topology import Topology
-from dictate.arrays import Floats
+from dictate.arrays import Array, Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.cancellation import Cancellation
 from dictate.search.settings import SearchSettings
@@ -50,6 +50,12 @@ class AcousticModel(Protocol):
 
     def follow(self, earlier: Floats) -> Follower | None:
         """Scores a phrase as it is spoken. None if the model can only hear whole windows."""
+
+    def adapted(self, arrays: Mapping[str, Array]) -> "AcousticModel":
+        """This unadapted model, fitted to one speaker by arrays that dictate.learning made.
+
+        Raises ValueError if they make no sense. It takes a few tens of milliseconds.
+        """
 
 
 def add_earlier(earlier: Floats, speech: Floats) -> Floats:

@@ -46,6 +46,13 @@ class Topology:
         """Silence and the noises: the phones that their neighbours take for silence."""
         return np.flatnonzero(self.contexts == self.silence).tolist()
 
+    @property
+    def families(self) -> Array:
+        """For each senone, a number for its phone and state."""
+        families = np.zeros(self.n_senones, np.int64)
+        families[self.senones] = np.arange(3 * self.n_phones).reshape(-1, 1, 1, 3)
+        return families
+
     def senones_of(self, fillers: list[int]) -> Array:
         """A filler has the same ones in every context."""
         return self.senones[Position.ALONE, fillers, self.silence, self.silence].ravel()

@@ -1,5 +1,7 @@
 """Streaming mel cepstra with noise removal, as CMU's en-us model expects them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from dictate.arrays import Floats
@@ -17,11 +19,17 @@ _N_BANDS = 25
 _INT16_SCALE = 32768
 _ENERGY_FLOOR = 1e-4
 _LIFTER = 22
+_LOW_HZ, _KNEE_HZ, _HIGH_HZ = 130, 4800, 6800
 
-_FILTERBANK = Filterbank(
-    window=(_INT16_SCALE * np.hamming(410)).astype(np.float32),
-    filters=triangles(np.round(mel_spaced_hz(130, 6800, _N_BANDS + 2) / BIN_HZ) * BIN_HZ),
-)
+
+@lru_cache(maxsize=32)
+def _filterbank(warp: float) -> Filterbank:
+    """The bands up to the knee move by a factor, and those above it make up the difference."""
+    corners_hz = np.round(mel_spaced_hz(_LOW_HZ, _HIGH_HZ, _N_BANDS + 2) / BIN_HZ) * BIN_HZ
+    warped_hz = np.interp(
+        corners_hz, (0, _KNEE_HZ, corners_hz[-1]), (0, warp * _KNEE_HZ, corners_hz[-1])
+    )
+    return Filterbank((_INT16_SCALE * np.hamming(410)).astype(np.float32), triangles(warped_hz))
 
 
 def _liftered_dct() -> Floats:
@@ -36,8 +44,9 @@ _DCT = _liftered_dct()
 
 
 class CepstrumStream:
-    def __init__(self) -> None:
-        self._energies = FilterbankStream(_FILTERBANK)
+    def __init__(self, warp: float = 1.0) -> None:
+        """A `warp` above 1 suits a short vocal tract, whose formants are high."""
+        self._energies = FilterbankStream(_filterbank(warp))
         self._noise = np.zeros((4, _N_BANDS))
         self._started = False
 

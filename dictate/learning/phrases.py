@@ -46,7 +46,7 @@ class PhraseStore:
     def adding(self, phrases: Iterable[KnownPhrase]) -> Callable[[sqlite3.Connection, int], None]:
         """For the `also` of `Vocabulary.add`. The oldest phrases make room for the new.
 
-        It stores none in private mode, and none that has no text or lasts over LONGEST_S.
+        Audio that is there already takes the new text. It stores none in private mode, and none that has no text or lasts over LONGEST_S.
         """
         rows = [
             (duration_s, _storable(phrase.text), _storable(phrase.heard), _flac(phrase.samples))
@@ -56,9 +56,10 @@ class PhraseStore:
         ]
 
         def add(database: sqlite3.Connection, lesson: int) -> None:
-            database.executemany(
-                "INSERT INTO phrases VALUES (NULL, ?, ?, ?, ?, ?)", [(lesson, *row) for row in rows]
-            )
+            for row in rows:
+                same = (row[0], row[-1])
+                database.execute("DELETE FROM phrases WHERE duration_s = ? AND audio = ?", same)
+                database.execute("INSERT INTO phrases VALUES (NULL, ?, ?, ?, ?, ?)", (lesson, *row))
             database.execute(
                 "DELETE FROM phrases WHERE id IN (SELECT id FROM (SELECT id, sum(size)"
                 " OVER (ORDER BY id DESC) AS total FROM (SELECT id, length(audio) AS size"
@@ -71,10 +72,7 @@ class PhraseStore:
     def listed(self) -> list[StoredPhrase]:
         """The oldest first."""
         with self._profile.reading() as database:
-            rows = database.execute(
-                "SELECT id, lesson, duration_s, text, heard, length(audio) FROM phrases ORDER BY id"
-            ).fetchall()
-        return [StoredPhrase(*row) for row in rows]
+            return stored_phrases(database)
 
     def samples(self, phrase: StoredPhrase) -> Floats | None:
         """None if the phrase has been erased since it was listed, or cannot be played."""
@@ -93,9 +91,17 @@ class PhraseStore:
             return None
 
 
+def stored_phrases(database: sqlite3.Connection) -> list[StoredPhrase]:
+    rows = database.execute(
+        "SELECT id, lesson, duration_s, text, heard, length(audio) FROM phrases ORDER BY id"
+    )
+    return [StoredPhrase(*row) for row in rows]
+
+
 def _flac(samples: Floats) -> bytes:
     file = io.BytesIO()
-    soundfile.write(file, np.clip(samples, -1, 1), SAMPLE_RATE, "PCM_16", format="FLAC")
+    whole = np.clip(np.rint(np.nan_to_num(samples) * 32768), -32768, 32767).astype(np.int16)
+    soundfile.write(file, whole, SAMPLE_RATE, format="FLAC")
     return file.getvalue()
 
 

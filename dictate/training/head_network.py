@@ -35,7 +35,7 @@ class HeadNetwork(nn.Module):
         self.embed = nn.Linear(_FAST_WIDTH, _EMBEDDED_WIDTH)
 
         # A senone's weights are its own plus those of its phone's state, so rare ones learn too.
-        self.families = torch.from_numpy(_families(topology))
+        self.families = torch.from_numpy(topology.families)
         self.family_weights = nn.Parameter(
             0.02 * torch.randn(3 * topology.n_phones, _EMBEDDED_WIDTH)
         )
@@ -77,10 +77,3 @@ class HeadNetwork(nn.Module):
         senones = np.concatenate([example.senones for example in examples])
         counts = np.bincount(senones, minlength=len(self.families)) + 20
         return torch.from_numpy(np.log(counts / counts.sum())).float()
-
-
-def _families(topology: Topology) -> Array:
-    """For each senone, a number for its phone and state."""
-    families = np.zeros(topology.n_senones, np.int64)
-    families[topology.senones] = np.arange(3 * topology.n_phones).reshape(-1, 1, 1, 3)
-    return families

@@ -76,5 +76,5 @@ def test_a_window_that_the_encoder_erases_still_gives_its_words(
 
     assert all("equation began to unfold" in heard(model, language, middle) for middle in middles)
 
-    monkeypatch.setattr(Parakeet, "ungated", lambda self, encoding, cancellation: encoding)
+    monkeypatch.setattr(Parakeet, "ungated", lambda self, frames, cancellation: 0 * frames)
     assert "" in (heard(model, language, middle) for middle in middles)

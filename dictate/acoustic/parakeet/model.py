@@ -1,6 +1,6 @@
 """Parakeet, loaded from a model pack."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -66,11 +66,9 @@ class Parakeet:
         output = run(run(below_gate, _GATE, cancellation), _TOP, cancellation)
         return Encoding(lower.mels, lower.taps, output, below_gate)
 
-    def ungated(self, encoding: Encoding, cancellation: Cancellation | None = None) -> Encoding:
-        """The window encoded without GATE_LAYER, for a fifth of the work of encoding it."""
-        return replace(
-            encoding, output=self._conformer.run(encoding.below_gate, _TOP, cancellation)
-        )
+    def ungated(self, below_gate: Floats, cancellation: Cancellation | None = None) -> Floats:
+        """The output without GATE_LAYER, for a fifth of the work of encoding the window."""
+        return self._conformer.run(below_gate, _TOP, cancellation)
 
     def draft(
         self, encoding: Encoding, cancellation: Cancellation | None = None

@@ -111,9 +111,7 @@ class Transducer:
                 way = ways.pop(frame)
                 if way.total < least:
                     continue
-                token_nats, duration_nats = map(
-                    log_softmax, self.logits(heard, frame, prediction)
-                )
+                token_nats, duration_nats = map(log_softmax, self.logits(heard, frame, prediction))
                 for duration, nats in enumerate(duration_nats.tolist()):
                     step = Step(frame, prediction, token, duration, way.step)
                     _extend(onward, way, nats + float(token_nats[token]), step)
@@ -144,7 +142,9 @@ class Transducer:
     def write(self, before: Situation, tokens: Sequence[int], end_frame: int) -> list[Token]:
         """What `decode` would give if it chose these tokens next. Empty if they do not fit."""
         written, heard = [], before.heard
-        for frame, prediction, token, duration, _ in _in_order(self.follow(before, tokens, end_frame)[1]):
+        for frame, prediction, token, duration, _ in _in_order(
+            self.follow(before, tokens, end_frame)[1]
+        ):
             if token != self.blank:
                 logits, _ = self.logits(heard, frame, prediction)
                 end = min(frame + max(duration, 1), len(heard))
