@@ -1,0 +1,146 @@
+"""What the dialogs share: their look, their notices, and work in the background."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QTreeWidget,
+    QWidget,
+)
+
+from dictate.errors import Cancelled, DictateError
+from dictate.gui.background import Courier
+from dictate.gui.banner import Banner, plain_label
+from dictate.gui.theme import DARK, ICONS, Theme
+from dictate.paths import RESOURCES
+from dictate.session.faults import explain
+
+
+class Panel(QDialog):
+    """Its parent is the window that `theme` styles. A subclass puts `notice` in its layout."""
+
+    def __init__(self, parent: QWidget, theme: Theme, title: str) -> None:
+        super().__init__(parent)
+        self.theme = theme
+        self.notice = Banner("Notice")
+        self.courier = Courier()
+        self.setWindowTitle(title)
+        self.setAccessibleName(title)
+        self.destroyed.connect(self.courier.close)
+        theme.changed.connect(self._restyle)
+        self._restyle()
+
+    def report(self, error: Exception) -> None:
+        if isinstance(error, Cancelled):
+            self.notice.hide()
+        else:
+            self.notice.tell(explain(error), is_problem=True)
+
+    def attempt(self, work: Callable[[], object]) -> bool:
+        """For quick work. A refusal is shown, and gives False."""
+        try:
+            work()
+        except DictateError as error:
+            self.report(error)
+            return False
+        if self.notice.property("problem"):
+            self.notice.hide()
+        return True
+
+    def in_background(self, work: Callable[[], Any], on_result: Callable[[Any], object]) -> None:
+        self.courier.run(work, on_result, self.report)
+
+    def confirm(self, question: str, detail: str, verb: str, then: Callable[[], object]) -> None:
+        """Enter and Escape both decline."""
+        box = QMessageBox(self)
+        box.setOption(QMessageBox.Option.DontUseNativeDialog)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle(self.windowTitle())
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"{question}\n\n{detail}")
+        box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+        box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+        box.open()
+
+    def choose_file(
+        self, title: str, kinds: str, then: Callable[[Path], object], save_as: str = ""
+    ) -> None:
+        """In Qt's own dialog, since the system's cannot be worked by voice."""
+        chooser = QFileDialog(self, title, "", f"{kinds};;All files (*)")
+        chooser.setOption(QFileDialog.Option.DontUseNativeDialog)
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if save_as:
+            chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            chooser.setDefaultSuffix(Path(save_as).suffix)
+            chooser.selectFile(save_as)
+        else:
+            chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+        chooser.fileSelected.connect(lambda name: then(Path(name)))
+        chooser.open()
+
+    def _restyle(self) -> None:
+        colours = self.theme.colours
+        sheet = Template((RESOURCES / "panels.qss").read_text(encoding="utf-8"))
+        tick = ICONS / ("tick-dark.svg" if colours is DARK else "tick-light.svg")
+        self.setStyleSheet(sheet.substitute(asdict(colours), tick=tick.as_posix()))
+
+
+def paragraph(text: str = "", style: str = "") -> QLabel:
+    """`style` is "title", "heading", "hint" or "prompt"."""
+    label = plain_label(style)
+    label.setWordWrap(True)
+    label.setMinimumWidth(120)  # Or one long path would widen the window.
+    label.setText(text)
+    return label
+
+
+def button(label: str, action: Callable[[], object], is_primary: bool = False) -> QPushButton:
+    """Enter works it only while it has the focus, and not from some text field."""
+    made = _Button(label)
+    made.setAutoDefault(False)
+    made.setProperty("primary", is_primary)
+    made.clicked.connect(lambda: action())
+    return made
+
+
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+def row(*parts: QWidget | None) -> QHBoxLayout:
+    """None is the space that is left over."""
+    layout = QHBoxLayout()
+    layout.setSpacing(8)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def table(name: str, *columns: str) -> QTreeWidget:
+    made = QTreeWidget()
+    made.setAccessibleName(name)
+    made.setHeaderLabels(columns)
+    made.setRootIsDecorated(False)
+    made.setUniformRowHeights(True)
+    made.setAllColumnsShowFocus(True)
+    made.header().setSectionsMovable(False)
+    made.setColumnWidth(0, 220)
+    return made
