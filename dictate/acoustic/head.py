@@ -32,7 +32,7 @@ class TriphoneHead:
 
     @property
     def output_layer(self) -> tuple[Floats, Floats]:
-        """The matrix from embedded frames to the logits of the senones' posteriors, and their bias."""
+        """The matrix from embedded frames to the senones' log-posteriors, and their bias."""
         weights = self._weights
         return weights["output.matrix"], weights["output.bias"] + _PRIOR_SCALE * weights[
             "log_priors"

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
+from dictate.cli.learning_arguments import add_adapt_options, add_forget_options
 from dictate.cli.vocabulary_arguments import add_profile_actions, add_word_actions, add_words_option
 from dictate.cli.writing_arguments import add_command_actions, add_mimic_options
 
@@ -75,6 +76,9 @@ def build_parser() -> argparse.ArgumentParser:
     doctor = add_command("doctor", "check the microphone, model, hotkey, typing and profile")
     doctor.add_argument("--device", metavar="NAME", help="the microphone (default: the system's)")
     doctor.add_argument("--hotkey", metavar="KEYS", help="the one to try, such as Ctrl+Alt+D")
+
+    add_adapt_options(add_command("adapt", "fit the model to your voice"))
+    add_forget_options(add_command("forget", "erase corrections, recordings and journals"))
 
     add_common = partial(_add_common_options, default=argparse.SUPPRESS)
     add_word_actions(add_command("words", "add, import and learn your own words"), add_common)

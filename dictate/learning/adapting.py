@@ -22,14 +22,13 @@ from dictate.language.spoken_forms import letters_of
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.classic_voice import ClassicVoice
 from dictate.learning.live import REREADS
-from dictate.learning.phrases import PhraseStore, StoredPhrase, is_private
+from dictate.learning.phrases import LEAST_PHRASES, PhraseStore, StoredPhrase, require_learning
 from dictate.learning.rereading import Rereader
 from dictate.learning.voice import Example, Item, Map, Result, Voice
 from dictate.paths import EN_US
 from dictate.profile import Profile
 from dictate.vocabulary.live import LiveLanguage
 
-LEAST_PHRASES = 5
 MOST_SPEECH_S = 20 * 60.0  # Bounds the time and memory that adapting takes.
 _FOLDS = 5
 _OFTEN_WRONG = 0.08
@@ -61,8 +60,7 @@ def adapt(
 ) -> Attempt:
     """`model` is unadapted. `progress` is often given the share of the work that is done, on any
     thread, and may block to hold the work up. The profile changes once, at the end."""
-    if is_private(profile):
-        raise DictateError("Nothing is learned in private mode; turn it off to adapt.")
+    require_learning(profile)
     cancellation, store, done = cancellation or Cancellation(), PhraseStore(profile), 0.0
     phrases = _within_bounds(store.listed())
     _require(len(phrases), 0)

@@ -45,8 +45,9 @@ class ClassicVoice(Voice[Floats]):
 
     def example(self, samples: Floats, text: str) -> Example[Floats] | None:
         evidence = self._model.hear(samples, _NOTHING_EARLIER, self._cancellation)
-        alignment = self._align(evidence, text)
-        return alignment and Example(text, len(samples) / SAMPLE_RATE, samples, alignment)
+        if not (alignment := self._align(evidence, text)):
+            return None
+        return Example(text, len(samples) / SAMPLE_RATE, samples, alignment)
 
     def evidence(self, model: ClassicModel, example: Example[Floats]) -> Evidence:
         return model.hear(example.heard, _NOTHING_EARLIER, self._cancellation)
@@ -57,7 +58,7 @@ class ClassicVoice(Voice[Floats]):
         occupancy = joined([example.alignment for example in examples])
         transform = self._feature_transform(features, features, occupancy, rounds=2)
 
-        # The shipped model aligns some voices badly, so they are aligned again now that it is closer.
+        # The shipped model aligns some voices badly, so align again now that it is closer.
         def realigned(index: int) -> Example[Floats]:
             moved = regression.with_ones(pieces[index]) @ transform
             alignment = self._align(Evidence(moved, self._model.scores), examples[index].text)

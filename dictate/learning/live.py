@@ -62,7 +62,7 @@ class LiveModel:
                     "SELECT token, CASE WHEN token IS NOT ? THEN CAST(arrays AS BLOB) END"
                     " FROM adaptations WHERE model = ?",
                     (self._token, self.name),
-                ).fetchone() or (None, None)
+                ).fetchone() or (None, b"")
             if token != self._token:
                 self._current = (self.unadapted, None) if token is None else self._loaded(packed)
                 self._token = token

@@ -10,10 +10,12 @@ import soundfile
 
 from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
+from dictate.errors import DictateError
 from dictate.profile import Profile
 
 PRIVATE = "private"  # The setting under which nothing that is said is stored.
 MOST_BYTES = 50_000_000  # Of audio: about 50 minutes.
+LEAST_PHRASES = 5  # To adapt on.
 LONGEST_S = 45.0  # Every model can hear this much at once.
 
 
@@ -38,6 +40,11 @@ def is_private(profile: Profile) -> bool:
     return bool(profile.setting(PRIVATE, False))
 
 
+def require_learning(profile: Profile) -> None:
+    if is_private(profile):
+        raise DictateError("Nothing is stored or learned in private mode; turn it off first.")
+
+
 class PhraseStore:
     def __init__(self, profile: Profile, most_bytes: int = MOST_BYTES) -> None:
         self._profile = profile
@@ -46,7 +53,8 @@ class PhraseStore:
     def adding(self, phrases: Iterable[KnownPhrase]) -> Callable[[sqlite3.Connection, int], None]:
         """For the `also` of `Vocabulary.add`. The oldest phrases make room for the new.
 
-        Audio that is there already takes the new text. It stores none in private mode, and none that has no text or lasts over LONGEST_S.
+        Audio that is there already takes the new text. It stores none in private mode, and none
+        that has no text or lasts over LONGEST_S.
         """
         rows = [
             (duration_s, _storable(phrase.text), _storable(phrase.heard), _flac(phrase.samples))

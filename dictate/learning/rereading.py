@@ -88,7 +88,7 @@ class Rereader:
         language: LanguageModel,
         cancellation: Cancellation,
     ) -> Iterator[list[str]]:
-        """The likeliest few. A word of the user's, which the search has other ways to find, is given as ""."""
+        """The likeliest few. The user's words are found elsewhere, and are given as ""."""
         model, draft = self._model, evidence.draft or ()
         if not hasattr(self._own, "search"):
             self._own.search = Search(
@@ -212,7 +212,8 @@ def _trigram_gain(
     gain = 0.0
     for context in (alone, longer):
         if context is not None:
-            listed = _find(ngram.words, *ngram.word_starts[context : context + 2].tolist(), word)
+            first, stop = ngram.word_starts[context : context + 2].tolist()
+            listed = _find(ngram.words, first, stop, word)
             backed_off = gain + ngram.context_backoffs[context]
             gain = float(backed_off if listed is None else ngram.word_gains[listed])
     return gain

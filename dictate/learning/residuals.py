@@ -43,7 +43,8 @@ def train_residual(inputs: Floats, gradient_of: Gradient, schedule: Schedule) ->
         is_kept = chance.random(batch.shape, np.float32) >= schedule.dropout
         seen = (batch - centre) * is_kept / (spreads * (1 - schedule.dropout))
         gradient = gradient_of(chosen, (1 + gain) * batch + seen @ matrix + offset)
-        optimiser.step((seen.T @ gradient, gradient.sum(axis=0), np.vdot(gradient, batch)[None]))
+        along = np.atleast_1d(np.vdot(gradient, batch))
+        optimiser.step((seen.T @ gradient, gradient.sum(axis=0), along))
     matrix /= spreads[:, None]
     return np.vstack((matrix + gain * np.eye(width, dtype=np.float32), offset - centre @ matrix))
 

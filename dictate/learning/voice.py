@@ -73,8 +73,9 @@ class Voice(ABC, Generic[Heard]):
         """What the model, adapted or not, would hear."""
 
     def loss(self, model: AcousticModel, example: Example[Heard], evidence: Evidence) -> float:
-        """The cross-entropy of the aligned senones, which shows changes too small to move a word."""
-        chances = softmax(np.concatenate(list(evidence.score(evidence.frames[::_LOSS_STRIDE]))))
+        """The cross-entropy of the aligned senones, which shows even the smallest change."""
+        frames = evidence.frames[::_LOSS_STRIDE].copy()
+        chances = softmax(np.concatenate(list(evidence.score(frames))))
         senones = example.alignment.senones[::_LOSS_STRIDE]
         nats = -float(np.log(chances[np.arange(len(senones)), senones]).sum())
         return nats * _LOSS_STRIDE * model.settings.acoustic_scale

@@ -1,4 +1,4 @@
-"""The true text of a phrase as the transducer would write it, so that it learns words, not style."""
+"""The true text of a phrase as the transducer would write it, so that its style stays."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher

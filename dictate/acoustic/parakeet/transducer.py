@@ -55,7 +55,7 @@ class Transducer:
         self._opening = self.predict(self.blank, np.zeros((1, 4 * TRANSDUCER_WIDTH), np.float32))
 
     def adapted(self, residual: Floats) -> "Transducer":
-        """`residual` maps what the joint network hears to an addition. Its last row is an offset."""
+        """`residual` maps what the joint network hears to an addition; last row: an offset."""
         transducer = copy(self)
         transducer._residual = residual
         return transducer
