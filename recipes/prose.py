@@ -41,9 +41,10 @@ def pauses(sentences: list[str], most: int) -> list[tuple[list[str], list[str], 
     found = []
     for sentence, following in chance.sample(pairs, min(most, len(pairs))):
         words = plain_words(sentence)
+        found.append((words, plain_words(following), True))
         if len(words) > 1:
             cut = chance.randrange(1, len(words))
-            found += [(words, plain_words(following), True), (words[:cut], words[cut:], False)]
+            found.append((words[:cut], words[cut:], False))
     return found
 
 

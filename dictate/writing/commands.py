@@ -116,7 +116,11 @@ def _filled(
         elif name == "key":
             if not (key := said_key(said.split())):
                 return None
-        elif start not in starts or end + 1 not in starts or (name == "command" and not _begins_with_command(said)):
+        elif (
+            start not in starts
+            or end + 1 not in starts
+            or (name == "command" and not _begins_with_command(said))
+        ):
             return None
         else:
             texts.append(range(starts.index(start), starts.index(end + 1)))
@@ -124,7 +128,7 @@ def _filled(
 
 
 def _begins_with_command(said: str) -> bool:
-    """ "Type colon" is a command, but "type two diabetes" is not."""
+    """So "Type colon" is a command, but "type two diabetes" is not."""
     openings = (form.split("{")[0].strip() for command in commands() for form in command.forms)
     is_command = any(f"{said} ".startswith(f"{opening} ") for opening in openings)
     return is_command or starts_with_mark(numerals.Keys(said.split()))

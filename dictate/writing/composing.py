@@ -15,10 +15,12 @@ from dictate.writing.layout import Style, capitalised, lay_out, loses_capital
 from dictate.writing.marks import ending_of_line
 from dictate.writing.outcome import Placed
 from dictate.writing.prose import plain_words, shipped_prose
+from dictate.writing.tables import listed
 from dictate.writing.tokens import STOPS, Kind, Token
 
 # Odds as in prose.py. Most pauses at which the model writes a stop do end a sentence.
-_WITHHOLD_BELOW, _JOIN_BELOW, _END_ABOVE = -2.0, -0.5, 1.5
+_WITHHOLD_BELOW, _JOIN_BELOW, _END_ABOVE = -4.0, -1.0, 1.0
+_AFTER_A_FUNCTION_WORD = -2.0  # Any other stop had better wait for the next phrase's verdict.
 _IF_STOPS_ARE_SPOKEN = -2.0  # Then a phrase with none is probably unfinished.
 _IF_MODEL_RUNS_ON = -2.0  # It hears the end of the last phrase, and began this one in lower case.
 _REPLACEABLE = ".,;:?!"
@@ -123,13 +125,16 @@ def _mark_at_pause(
         return ending_of_line(before.rsplit("\n", 1)[-1], guess or ".")
     if first.joins_left or tokens[0].text == "unspaced":
         return ""
-    left = plain_words(context.last_sentence(before))
+    sentence = context.last_sentence(before)
+    left = plain_words(sentence)
     right = plain_words(" ".join(token.text for token in tokens[:6] if token.is_word))
     if not left or not right:
         return guess
     odds = shipped_prose().odds_of_breaking(left, right)
     odds += _IF_STOPS_ARE_SPOKEN * thread.speaks_stops
     odds += _IF_MODEL_RUNS_ON * (first.kind is Kind.WORD and first.opens and first.text.islower())
+    if guess == "," and left[0] in listed("subordinators") and "," not in sentence:
+        return guess
     if guess == ".":
         return "" if odds < _JOIN_BELOW else guess
     is_greeting = guess == "," and ending_of_line(before.rsplit("\n", 1)[-1], guess) == ","
@@ -158,6 +163,7 @@ def _with_ending(
     if around.selected and not (is_whole and len(left) > 3):
         return body, Ending.PLAIN
     odds = shipped_prose().odds_of_ending(left) + _IF_STOPS_ARE_SPOKEN * speaks_stops
+    odds += _AFTER_A_FUNCTION_WORD * (not listed("function words").isdisjoint(left[-1:]))
     if last.text in ("...", "…") or (last.text in ".," and odds < _WITHHOLD_BELOW):
         return body, Ending.WITHHELD
     if said.endswith("."):

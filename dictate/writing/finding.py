@@ -70,7 +70,7 @@ def _outermost(ends: dict[int, int]) -> Iterator[tuple[int, int]]:
 
 
 def _is_edge(text: str, at: int) -> bool:
-    """ "5" is not found in "12.5", nor "don" in "don't"."""
+    """So "5" is not found in "12.5", nor "don" in "don't"."""
     left, right = text[max(at - 2, 0) : at], text[at : at + 2]
     if _WORD_CHARACTER.match(left[-1:]) and _WORD_CHARACTER.match(right):
         return False

@@ -49,11 +49,14 @@ def lay_out(tokens: Sequence[Token], before: str, style: Style, trusts_model: bo
     """With `trusts_model`, its capital at the start of a line is kept."""
     pieces: list[str] = []
     placed: list[Placed] = []
-    length, tail = 0, before
+    length, tail, follows_word = 0, before, False
     for at, token in enumerate(tokens):
         if token.kind is Kind.STYLE:
             style = style.obeying(token.text)
             continue
+        # The dot of "U.S." ends no sentence, unless a stop of its own follows.
+        is_abbreviated = follows_word and tail.endswith(".")
+        follows_word = token.kind is Kind.WORD
         if _is_doubled(token, tail):
             continue
         text = token.text
@@ -62,7 +65,8 @@ def lay_out(tokens: Sequence[Token], before: str, style: Style, trusts_model: bo
             if case := style.next_case or style.case:
                 text = text if "\n" in text else in_case(text, case)
             elif not (is_joined and tail[-1:].strip() and tail[-1] not in '"(['):
-                text = _cased(token, tokens[at + 1 : at + 2], tail, trusts_model)
+                near = tail[:-1] if is_abbreviated else tail
+                text = _cased(token, tokens[at + 1 : at + 2], near, trusts_model)
         space = " " * (not is_joined and context.takes_space_after(tail))
         placed.append(Placed(Span(length + len(space), length + len(space + text)), token.words))
         pieces.append(space + text)
@@ -83,7 +87,7 @@ def in_case(text: str, case: str) -> str:
 
 
 def capitalised(word: str) -> str:
-    """ "iPhone" and addresses stay as they are."""
+    """So "iPhone" and addresses stay as they are."""
     first = word.split(" ")[0]
     is_plain = first.islower() and not re.search(r"[@/\d]|\.\w\w", first)
     return word[0].upper() + word[1:] if is_plain else word

@@ -15,6 +15,7 @@ _ALSO_NOUNS = ("period", "colon", "dash")
 _ALSO_VERBS = ("dash", "dot", "slash", "cap", "cap on", "cap off", "underscore")
 # Below these odds that a sentence could end before it, "period" is a word.
 _DICTATED_ODDS, _RECORDED_ODDS = -3.0, 0.0
+_PREPOSITIONS = frozenset({"in", "for", "from", "during", "when", "with", "where", "to"})
 _PREDICATES = frozenset({"is", "was", "has", "had", "started", "began", "came", "will", "and"})
 
 
@@ -122,7 +123,10 @@ class _Place:
             return previous in ("a", "the") and not self._is_letter_a
         if previous in listed("articles") and not self._is_letter_a:
             leads_on = marks_by_name()[name].role == "style" or name.startswith("open")
-            return not leads_on or not following or following in listed("function words")
+            if not leads_on or not following or following in listed("function words"):
+                return True
+            if name in ("cap on", "cap off", "caps on"):
+                return True
         if name == "dot" and following in listed("domains"):
             return False
         if following in listed(name, "before") and not self._opens_idiom:
@@ -156,20 +160,23 @@ class _Place:
 
     @property
     def _leads_to_noun(self) -> bool:
-        """ "A long period" has a word in it, but "it took too long period" has a mark."""
+        """So "A long period" has a word in it, but "it took too long period" has a mark."""
         if self.name not in _ALSO_NOUNS or self._previous(1) in ("menstrual", "sigmoid", "grace"):
             return True
         determiners = listed("articles") | listed("determiners")
-        goes_on = self._following in _PREDICATES or self._is_followed_by_mark
+        goes_on = self._following in _PREDICATES or self._is_followed_by_mark or self._runs_on
         is_complete = shipped_prose().odds_of_ending(self.left) > 0.5
         has_determiner = not determiners.isdisjoint(self.left[-3:-1])
-        return goes_on or self._odds < -1 or (has_determiner and not is_complete)
+        is_cut_short = self._odds < -1 and self._previous(2) not in ("is", "was", "came", "too")
+        return goes_on or is_cut_short or (has_determiner and not is_complete)
 
     @property
     def _is_followed_by_mark(self) -> bool:
         rest = [token for token in self.tokens[self.end : self.end + 4] if token.is_word]
         names = _names_at(keys_of(rest), 0)
-        return bool(names) and marks_by_name()[names[0][0]].role == "punctuation"
+        if not names or keys_of(rest)[names[0][1]] in listed(names[0][0], "before") - {"of"}:
+            return False
+        return marks_by_name()[names[0][0]].role == "punctuation"
 
     @property
     def _odds(self) -> float:
@@ -188,6 +195,9 @@ class _Place:
             if following in listed("function words") or self._is_followed_by_mark:
                 return bool(self.left) or following != "the"
             return wary or previous in listed("modals") - {"to"} or previous in ("his", "her")
+        if self.name == "dot" and wary:
+            ahead = self.tokens[self.end : self.end + _CONTEXT_TOKENS]
+            return not any(token.key.rpartition(".")[2] in listed("domains") for token in ahead)
         if self.name == "slash" and following in ("or", "her", "she"):
             return False
         is_between_words = bool(previous and following) and following not in listed(
@@ -206,7 +216,7 @@ class _Place:
             return True
         if not previous:
             return bool(following) and (wary or following in _PREDICATES)
-        if previous in listed("determiners"):
+        if previous in listed("determiners") and (wary or previous != "one"):
             is_timed = self._previous(2) in listed("time prepositions") - {"to", "for", "of", "at"}
             if following in _PREDICATES or previous in ("his", "each") or wary:
                 return True
@@ -219,19 +229,27 @@ class _Place:
         if right and shipped_prose().odds_of_breaking(self.left, right) < _DICTATED_ODDS:
             return True
         has_article = not listed("articles").isdisjoint(self.left[-3:-1])
-        return (wary or has_article) and self._odds < (_RECORDED_ODDS if wary else _DICTATED_ODDS)
+        if has_article and following in _PREPOSITIONS and self._odds < 0:
+            return True
+        determiners = listed("articles") | listed("determiners")
+        if wary and not determiners.isdisjoint(self.left[-4:-1]):
+            return self._odds < _RECORDED_ODDS
+        return (wary or has_article) and self._odds < _DICTATED_ODDS
 
     @property
     def _runs_on(self) -> bool:
         """The model, which marks where sentences end, saw no end here."""
         is_punctuated = any(token.kind is Kind.AUTOMATIC for token in self.tokens[-1:])
-        return is_punctuated and bool(self._following) and self.tokens[self.end].text.islower()
+        rest = (token.text for token in self.tokens[self.end : self.end + 2] if token.text != ",")
+        return is_punctuated and next(rest, "").islower()
 
     @property
     def _is_span_of_time(self) -> bool:
         """As in "over a six month period" and "in that time period"."""
         if self._previous(1) == "time":
-            return self._following in _PREDICATES or self._previous(2) in ("same", "given", "a")
+            is_named = self._previous(2) in ("the", "that", "same", "given", "a", "longer")
+            is_idiom = self._previous(3) in ("at", "all", "of", "by")
+            return self._following in _PREDICATES or (is_named and not is_idiom)
         count = self._previous(2)
         if self._previous(1) not in listed("singular times") or not is_numeric(count):
             return False

@@ -119,7 +119,8 @@ def number(keys: Keys, at: int) -> Number | None:
         found = Number("0" * keys[at].startswith(".") + keys[at], at + 1)
     elif whole:
         size = keys[whole.end - 1]
-        if SCALES.get(size, 0) > 1000 and whole.value < 1000 * SCALES[size]:
+        is_round = SCALES.get(size, 0) > 1000 and whole.value < 1000 * SCALES[size]
+        if is_round and keys[whole.end] != "point":
             return Number(f"{whole.value // SCALES[size]} {size}", whole.end)
         found = Number(f"{whole.value:,}", whole.end)
     elif keys[at] == "point" and _decimals(keys, at + 1):

@@ -161,7 +161,7 @@ class Writer:
                 yield partial(self._offer, _Choices(call, tuple(spans)))
 
     def _offer(self, choices: _Choices) -> Outcome:
-        """The nearest match is taken at once. If that only moved the cursor, others may be chosen."""
+        """The nearest match is taken. If that only moved the cursor, another may be chosen."""
         outcome = self._obey(choices.call, choices.spans[0])
         if len(choices.spans) == 1 or choices.call.command.needs is not Ability.SELECT:
             return outcome

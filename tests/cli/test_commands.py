@@ -102,7 +102,7 @@ def test_listen_fails_with_the_microphone(dictate, monkeypatch, device, complain
     source = FakeSource(DictateError("it is busy"))
     monkeypatch.setattr("dictate.cli.listen.list_microphones", lambda: ["USB"])
     monkeypatch.setattr("dictate.cli.listen.Microphone", lambda _: source)
-    monkeypatch.setattr("dictate.cli.listen.Session", fake_session)
+    monkeypatch.setattr("dictate.cli.listen.Session", lambda *given: fake_session(*given[:2]))
 
     result = dictate("listen", "--device", device)
 

@@ -81,9 +81,11 @@ def percentage(scan: Scan, at: int) -> Rewrite | None:
     if scan[at].endswith("%") and (scan[at + 1], scan.spoken(at)[-7:]) == ("sign", "percent"):
         return Rewrite(scan[at], at + 2)
     found = amount(scan, at)
-    if found and scan[found.end] == "percent":
+    if not found or " " in found.digits:  # "1 million percent" keeps its word.
+        return None
+    if scan[found.end] == "percent":
         return Rewrite(found.digits + "%", found.end + 1)
-    if found and (scan[found.end], scan[found.end + 1]) == ("per", "cent"):
+    if (scan[found.end], scan[found.end + 1]) == ("per", "cent"):
         return Rewrite(found.digits + "%", found.end + 2)
     return None
 

@@ -61,7 +61,7 @@ def count(scan: Scan, at: int) -> Rewrite | None:
         return None
     is_label = _is_labelled(scan, at)
     found = _code(scan, at, is_label) or amount(scan, at)
-    if not found or (numerals.end_of_run(scan, at) > found.end and not _is_code_end(scan, found)):
+    if not found or _is_part_of_run(scan, at, found):
         return None
     if scan[found.end] in listed("fractions") or (scan[at] == "a" and found.end == at + 2):
         return None
@@ -83,8 +83,9 @@ def count(scan: Scan, at: int) -> Rewrite | None:
     return None
 
 
-def _is_code_end(scan: Scan, found: Number) -> bool:
-    return not is_numeric(scan[found.end]) and scan[found.end - 1] not in numerals.NUMBER_WORDS
+def _is_part_of_run(scan: Scan, at: int, found: Number) -> bool:
+    ends_in_oh = not is_numeric(scan[found.end]) and scan[found.end - 1] in ("oh", "o")
+    return numerals.end_of_run(scan, at) > found.end and not ends_in_oh
 
 
 def _follows_link(scan: Scan, at: int) -> bool:
@@ -97,7 +98,9 @@ def _is_labelled(scan: Scan, at: int) -> bool:
     if scan[at - 1] in listed("labels"):
         is_noun = scan[at - 2] in listed("articles") | listed("determiners")
         is_pronoun = scan[at] == "one" and (is_noun or scan[at + 1] in ("of", "another"))
-        return not (is_pronoun and scan[at - 1] != "page") and scan[at + 1] not in listed("plural times")
+        return not (is_pronoun and scan[at - 1] != "page") and scan[at + 1] not in listed(
+            "plural times"
+        )
     cue = at - 1 - (scan[at - 1] in ("is", "was", "of", "at"))
     is_count = scan[at + 1] in listed("plural times") or scan[at + 1] == "of"
     return scan[cue] in listed("readings") | {"number", "code"} and not is_count

@@ -55,7 +55,9 @@ def initials(scan: Scan, at: int) -> Rewrite | None:
     def is_letter(place: int) -> bool:
         return len(scan[place]) == 1 and scan[place].isascii() and scan[place].isalpha()
 
-    if not is_letter(at) or (scan.token(at).text in ("a", "A") and scan[at - 1] not in ("an", "the")):
+    if not is_letter(at) or (
+        scan.token(at).text in ("a", "A") and scan[at - 1] not in ("an", "the")
+    ):
         if not (scan[at] == "a" and scan[at - 1] in listed("lettered") - {"an"}):
             return None
         is_article = scan[at + 1] and scan[at + 1] not in listed("function words")
