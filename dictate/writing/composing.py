@@ -163,8 +163,9 @@ def _with_ending(
     if around.selected and not (is_whole and len(left) > 3):
         return body, Ending.PLAIN
     odds = shipped_prose().odds_of_ending(left) + _IF_STOPS_ARE_SPOKEN * speaks_stops
-    odds += _AFTER_A_FUNCTION_WORD * (not listed("function words").isdisjoint(left[-1:]))
-    if last.text in ("...", "…") or (last.text in ".," and odds < _WITHHOLD_BELOW):
+    is_month = body[-1].text == "May"  # Which the table cannot tell from the verb.
+    odds += _AFTER_A_FUNCTION_WORD * (body[-1].key in listed("function words"))
+    if last.text in ("...", "…") or (last.text in ".," and odds < _WITHHOLD_BELOW and not is_month):
         return body, Ending.WITHHELD
     if said.endswith("."):
         return body, Ending.PLAIN  # The dot is an abbreviation's, and must not be taken back.

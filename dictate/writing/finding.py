@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from heapq import nsmallest
 
 import regex
@@ -19,6 +18,7 @@ from dictate.writing.tokens import Kind, tokens_of
 
 _GAP = r"[^\w\n]{0,4}"
 _WORD_CHARACTER = regex.compile(r"\w")  # Unlike re's, it includes combining marks.
+_ACCENTED = re.compile("[\xe0-\u017f]")
 _GRAPHEME = regex.compile(r"\X")
 _FIRST_REACH = 20_000  # Characters on each side. The whole text is searched only if need be.
 _FIELD = re.compile(r"\[[^\[\]\n]{0,80}\]")
@@ -29,8 +29,7 @@ def find(words: Sequence[Word], text: str, near: Span, most: int) -> list[Span]:
     patterns = [re.compile(pattern) for pattern in dict.fromkeys(_patterns(words)) if pattern]
     for reach in (_FIRST_REACH, len(text)):
         start = max(near.start - reach, 0)
-        # Only this letter changes its length in lower case.
-        window = text[start : near.end + reach].replace("İ", "i").lower()
+        window = _plain(text[start : near.end + reach])
         ends: dict[int, int] = {}
         for found in (found for pattern in patterns for found in pattern.finditer(window)):
             first, last = start + found.start(), start + found.end()
@@ -119,13 +118,15 @@ def _pattern_of(pieces: Sequence[str]) -> str:
     return _GAP.join("".join(map(_like, part)) for part in parts if part)
 
 
-@cache
 def _like(character: str) -> str:
-    if character == "'":
-        return "['\u2019]"
-    if character == ",":
-        return ",?"
-    if not (character.isascii() and character.isalpha()):
-        return re.escape(character)
-    accented = "".join(c for c in map(chr, range(0xE0, 0x180)) if fold(c) == character)
-    return f"[{character}{accented}][\u0300-\u036f]*"
+    special = {"'": "['\u2019]", ",": ",?"}
+    return special.get(character) or re.escape(character) + "[\u0300-\u036f]*"
+
+
+def _plain(text: str) -> str:
+    """In lower case and without accents, and of the same length. Literal patterns are quicker."""
+    text = text.replace("İ", "i").lower()  # Only this letter grows in lower case.
+    for letter in () if text.isascii() else set(_ACCENTED.findall(text)):
+        if len(fold(letter)) == 1:
+            text = text.replace(letter, fold(letter))
+    return text
