@@ -32,9 +32,12 @@ def create_profile(name: str) -> Profile:
 def export_profile(profile: Profile, path: Path) -> None:
     """A consistent copy, even while another process writes."""
     profile.check()
-    with replacing(path) as new, closing(sqlite3.connect(new)) as copy:
-        with profile.reading() as database:
-            database.backup(copy)
+    with (
+        replacing(path) as new,
+        closing(sqlite3.connect(new)) as copy,
+        profile.reading() as database,
+    ):
+        database.backup(copy)
 
 
 def import_profile(path: Path, name: str) -> Profile:
