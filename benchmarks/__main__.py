@@ -36,6 +36,7 @@ PARTS = {
     "latency": "latency.latency",
     "footprint": "footprint.footprint",
     "detection": "detection.detection",
+    "vocabulary-files": "vocabulary_files.vocabulary_files",
     "desktop": "desktop.desktop",
 }
 
