@@ -1,4 +1,4 @@
-"""Synthetic speech from Piper's voices, kept in the cache."""
+"""Synthetic speech from Piper's voices, at their own settings. Takes vary, so they are cached."""
 
 import hashlib
 from functools import cache
@@ -14,7 +14,7 @@ from dictate.audio import SAMPLE_RATE
 VOICES = {
     "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
     "john": "en/en_US/john/medium/en_US-john-medium.onnx",
-    "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
+    "kristin": "en/en_US/kristin/medium/en_US-kristin-medium.onnx",
 }
 _PEAK = 0.5
 _HISS = 3e-4  # No microphone gives exact zeros.
@@ -32,10 +32,7 @@ def dictation(phrases: list[str], voice: str, folder: Path) -> np.ndarray:
 def _said(phrase, voice, folder):
     file = folder / "synthetic" / voice / f"{hashlib.sha256(phrase.encode()).hexdigest()[:16]}.flac"
     if not file.exists():
-        from piper import SynthesisConfig
-
-        steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0)  # Every run is then the same.
-        chunks = list(_voice(voice, folder).synthesize(phrase, steady))
+        chunks = list(_voice(voice, folder).synthesize(phrase))
         samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
         file.parent.mkdir(parents=True, exist_ok=True)
         soundfile.write(

@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from dictate.language.grammar import Label
-from dictate.language.lexicon import Pronunciation
+from dictate.language.lexicon import Pronunciation, shipped_lexicon
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import fold, split_marks, spoken_forms
 from dictate.language.word_graph import WordGraph
@@ -92,3 +92,10 @@ def _letter_to_sound() -> "LetterToSound":
 @lru_cache(maxsize=1024)  # Partial results ask for the same words again and again.
 def guess_sounds(spelling: str) -> list[Pronunciation]:
     return _letter_to_sound().guesses(spelling)
+
+
+def plain_sound(words: str) -> Pronunciation:
+    """The likeliest phones of some folded words, whatever the user has added."""
+    known = shipped_lexicon().pronunciations
+    sounds = (sound for word in words.split() for sound in (known(word) or guess_sounds(word))[:1])
+    return sum(sounds, ())

@@ -11,6 +11,7 @@ from dictate.language.model import LanguageModel
 from dictate.language.word_graph import WordGraph
 from dictate.search.commands import proposed_command
 from dictate.search.draft_graph import Choice, DraftGraph, with_open_noise
+from dictate.search.marks import run_together, without_spoiling
 from dictate.search.path import Path, Span
 from dictate.search.search import Search
 from dictate.search.settings import SearchSettings, widening
@@ -45,10 +46,13 @@ class DraftSearch:
         if choices is None:
             return self._draft.unaligned(frame_s)
         judge = Judge(self._draft, choices, self._language, self._evidence.opinion)
+        spans = [choice.span for choice in choices]
         proposals: list[Proposal] = []
         if self._language.added:
-            lattice = self._spotter.lattice(with_trigram=False)
-            proposals += spotted(lattice, [choice.span for choice in choices], self._language)
+            proposals += spotted(self._spotter.lattice(with_trigram=False), spans, self._language)
+        if marks := self._expected.marks:
+            proposals += run_together(spans, marks, self._language)
+            proposals = list(without_spoiling(proposals, spans, marks))
         if self._expected.commands:
             proposals += self._commands(choices, judge)
         choices = judge.revised(proposals)

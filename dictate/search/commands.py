@@ -6,10 +6,10 @@ from functools import lru_cache
 from rapidfuzz.distance import Levenshtein
 
 from dictate.language.expected import ON_SCREEN, Expected
-from dictate.language.lexicon import Pronunciation, shipped_lexicon
+from dictate.language.lexicon import Pronunciation
 from dictate.language.model import SHARE_OF_A_WORD, LanguageModel
 from dictate.language.spoken_forms import letters_of
-from dictate.language.text_graph import guess_sounds, read_token, sounds_of
+from dictate.language.text_graph import plain_sound, read_token, sounds_of
 from dictate.language.word_graph import WordGraph
 from dictate.search.alignment import text_graph
 from dictate.search.command_graph import command_graph
@@ -19,7 +19,7 @@ from dictate.search.verdicts import Proposal
 
 LONGEST_COMMAND_S = 6.0
 _MOST_OTHER_PHONES = 0.55  # As a share of the phrase's; a command further off is not searched for.
-_COMMAND_ODDS = 0.0
+_COMMAND_ODDS = 1.0
 _MARGIN_SHARE = 0.55
 
 
@@ -73,13 +73,4 @@ def _near(sound: Pronunciation, commands: tuple[str, ...]) -> list[str]:
 
 @lru_cache(maxsize=4)
 def _openings(commands: tuple[str, ...]) -> list[Pronunciation]:
-    known = shipped_lexicon().pronunciations
-    return [
-        tuple(
-            phone
-            for word in command.partition(ON_SCREEN)[0].split()
-            for sound in (known(word) or guess_sounds(word))[:1]
-            for phone in sound
-        )
-        for command in commands
-    ]
+    return [plain_sound(command.partition(ON_SCREEN)[0]) for command in commands]

@@ -33,7 +33,8 @@ _MOST_OVERHANG_FRAMES = 12  # Of a neighbouring or replaced word, across the pro
 _MOST_COUNTED = 5e-5  # What the user's word pairs may add to a word's share.
 _INFLECTION_ODDS = -2.6
 _TAUGHT_OPINION_NATS = -10.0
-_MARK_ODDS = -1.5
+_MARK_ODDS, _SHORT_MARK_ODDS = -1.5, -4.5
+_LEAST_MARK_PHONES = 4  # "Dot" and "cap" are one slip away from many common words.
 _LEAST_INSERTED_NATS = 3.0  # The margin over noise of a mark that the draft left out.
 
 
@@ -104,8 +105,11 @@ def _proposal(
         margin_nats,
         label.written if is_as_written else label.spoken,
         share,
-        _INFLECTION_ODDS * is_inflected + _MARK_ODDS * (added.groups[word] == MARKS),
+        _INFLECTION_ODDS * is_inflected,
     )
+    if added.groups[word] == MARKS:
+        is_short = len(proposal.sounds[0]) < _LEAST_MARK_PHONES
+        return replace(proposal, odds=_SHORT_MARK_ODDS if is_short else _MARK_ODDS)
     if added.is_taught[word] and not language.lexicon.pronunciations(fold(label.written)):
         return replace(proposal, least_opinion_nats=_TAUGHT_OPINION_NATS)
     return proposal
