@@ -83,11 +83,12 @@ def obey(dialog: QWidget, words: Sequence[Word], settings: WritingSettings | Non
     if not said or phrase in _callers_phrases():
         return False
     targets = list(_targets(dialog))
+    found = _named([each for each in targets if each.is_button or not field], words)
+    if not found and said[0] in ("click", "press"):
+        found = _named(targets, words[1:])
     if said[0] == "press" and said[1:] and (key := said_key(said[1:])):
         _press(dialog, key)
-    elif found := _named([each for each in targets if each.is_button or not field], words):
-        _work(found)
-    elif said[0] in ("click", "press") and (found := _named(targets, words[1:])):
+    elif found:
         _work(found)
     elif phrase.removeprefix("click ") in ("close", "cancel"):
         QTimer.singleShot(0, dialog, dialog.close)

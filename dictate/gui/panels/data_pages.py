@@ -1,0 +1,164 @@
+"""The pages of settings for what is stored: privacy and the profile."""
+
+import math
+import re
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from itertools import chain, count
+from pathlib import Path
+
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QDateEdit
+
+from dictate import paths
+from dictate.gui.banner import plain_label
+from dictate.gui.panels.pages import Page, PagedPanel
+from dictate.gui.panels.panel import button, paragraph, row
+from dictate.learning import erasing
+from dictate.learning.phrases import MOST_BYTES, PRIVATE, is_private
+from dictate.profile import SUFFIX, Profile, managing
+from dictate.units import size_text
+from dictate.vocabulary.progress import counted
+
+_PROFILES = f"Dictate profiles (*{SUFFIX})"
+_WHAT_GOES = (
+    "Corrections, recordings, all that they taught, and recovery copies of unsaved text are "
+    "removed from the disk for good. Saved documents, and words that you typed or imported, stay."
+)
+
+
+class PrivacyPage(Page):
+    def __init__(
+        self,
+        panel: PagedPanel,
+        profile: Profile,
+        on_change: Callable[[], object],
+        on_erased: Callable[[], object],
+    ) -> None:
+        super().__init__(panel, "Privacy", "page-privacy")
+        self._profile, self._on_change, self._on_erased = profile, on_change, on_erased
+        self.add_hint("What you say never leaves this computer.")
+        self.column.addSpacing(6)
+        self.add_explained(
+            self.switch("Private mode", lambda: is_private(profile), self._set_private),
+            "Nothing that you say is stored or learned from, so unsaved text is lost in a crash. "
+            "What was stored before stays until you erase it.",
+        )
+
+        self.add_heading("What is stored")
+        for line in (
+            "Your words, phrases and settings.",
+            "The audio and text of phrases that you corrected or enrolled, up to "
+            f"{size_text(MOST_BYTES)}. No other audio is kept.",
+            "A recovery copy of unsaved text, until you save or discard it.",
+        ):
+            self.column.addWidget(paragraph(line))
+        self.add_hint(f"All of it lies in {paths.home()}")
+
+        self.add_heading("Erase")
+        self.add_hint(_WHAT_GOES)
+        self.column.addSpacing(4)
+        today = button("Erase today…", lambda: self._ask_days(date.today(), date.today()))
+        everything = button("Erase everything…", lambda: self._ask("everything that you said"))
+        self.column.addLayout(row(today, everything, None))
+        self.first, self.last = _day_field("First day", 7), _day_field("Last day", 0)
+        between = plain_label()
+        between.setText("to")
+        span = button("Erase these days…", self._ask_chosen_days)
+        self.column.addSpacing(2)
+        self.column.addLayout(row(self.first, between, self.last, span, None))
+        self.column.addStretch()
+
+    def _set_private(self, is_on: bool) -> None:
+        self._profile.set_setting(PRIVATE, is_on)
+        self._on_change()
+
+    def _ask_chosen_days(self) -> None:
+        days = (field.date() for field in (self.first, self.last))
+        self._ask_days(*sorted(date(day.year(), day.month(), day.day()) for day in days))
+
+    def _ask_days(self, first: date, last: date) -> None:
+        when = f"on {first}" if first == last else f"from {first} to {last}"
+        start, end = (datetime.combine(day, time()) for day in (first, last + timedelta(days=1)))
+        self._ask(f"what you said {when}", start.timestamp(), end.timestamp())
+
+    def _ask(self, what: str, since: float = -math.inf, until: float = math.inf) -> None:
+        def erase() -> None:
+            self.panel.notice.tell("Erasing…")
+            self.panel.in_background(lambda: erasing.erase(profile, since, until), self._on_done)
+
+        profile = self._profile
+        self.panel.confirm(f"Erase {what}?", _WHAT_GOES, "Erase", erase)
+
+    def _on_done(self, erased: erasing.Erased) -> None:
+        self.panel.notice.tell(
+            f"Erased {counted(erased.n_corrections, 'correction')}, "
+            f"{counted(erased.n_recordings, 'recording')} and "
+            f"{counted(erased.n_journals, 'recovery copy', 'recovery copies')}."
+            + " The adaptation that was made from them is gone too."
+            * bool(erased.unadapted)
+        )
+        self._on_erased()
+
+
+def _day_field(name: str, days_ago: int) -> QDateEdit:
+    field = QDateEdit(QDate.currentDate().addDays(-days_ago))
+    field.setAccessibleName(name)
+    field.setDisplayFormat("yyyy-MM-dd")
+    field.setDateRange(QDate(2000, 1, 1), QDate(2999, 1, 1))  # What every system's clock can hold.
+    field.setButtonSymbols(QDateEdit.ButtonSymbols.NoButtons)
+    return field
+
+
+class ProfilePage(Page):
+    def __init__(self, panel: PagedPanel, profile: Profile) -> None:
+        super().__init__(panel, "Profile", "page-profile")
+        self._profile = profile
+        self.add_hint("A profile holds your words, phrases, writing settings and adaptation.")
+        self.add_heading("In use")
+        self.column.addWidget(paragraph(profile.name))
+        self.add_hint(str(profile.path))
+        self.add_heading("On this computer")
+        self.names = paragraph()
+        self.on_refresh(lambda: self.names.setText(", ".join(managing.profile_names())))
+        self.column.addWidget(self.names)
+        self.add_hint("To use another, start Dictate with: dictate --profile NAME")
+
+        self.add_heading("Copy or move")
+        self.add_hint(
+            "An exported profile includes your stored recordings, so keep it safe. "
+            "An imported one is added under the name of its file, and replaces nothing."
+        )
+        name = f"dictate-{profile.name}{SUFFIX}"
+        save = button(
+            "Export…", lambda: panel.choose_file("Export", _PROFILES, self.export_to, save_as=name)
+        )
+        load = button("Import…", lambda: panel.choose_file("Import", _PROFILES, self.import_from))
+        self.column.addSpacing(4)
+        self.column.addLayout(row(save, load, None))
+        self.column.addStretch()
+
+    def export_to(self, path: Path) -> None:
+        self.panel.notice.tell("Exporting…")
+        self.panel.in_background(
+            lambda: managing.export_profile(self._profile, path),
+            lambda _: self.panel.notice.tell(f"Copied the profile to {path}"),
+        )
+
+    def import_from(self, path: Path) -> None:
+        self.panel.notice.tell("Importing…")
+        self.panel.in_background(
+            lambda: managing.import_profile(path, _unused_name(path.stem)), self._on_imported
+        )
+
+    def _on_imported(self, profile: Profile) -> None:
+        self.refresh()
+        self.panel.notice.tell(f"Imported the profile “{profile.name}”.")
+
+
+def _unused_name(stem: str) -> str:
+    """A file's name need not be fit for a profile: "ana (1)", say."""
+    base = " ".join(re.findall(r"\w[\w-]*", stem))[:56].strip() or "imported"
+    taken = {name.casefold() for name in managing.profile_names()}
+    names = chain([base], (f"{base} {number}" for number in count(2)))
+    return next(name for name in names if name.casefold() not in taken)
