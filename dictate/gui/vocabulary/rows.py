@@ -112,7 +112,9 @@ class Table(QTableView):
         self.doubleClicked.connect(self.chosen)
 
     def selected_ranges(self) -> list[range]:
-        return [range(part.top(), part.bottom() + 1) for part in self.selectionModel().selection()]
+        selection = self.selectionModel().selection()
+        parts = map(selection.at, range(selection.size()))
+        return [range(part.top(), part.bottom() + 1) for part in parts]
 
     def selected_rows(self) -> list[int]:
         return sorted(set().union(*self.selected_ranges()))

@@ -95,10 +95,10 @@ def _zipped_text(path: Path, members: str, elements: Mapping[str, str]) -> Itera
     prose = _Prose(elements)
 
     class Reader(ContentHandler):
-        def startElementNS(self, name: tuple[str | None, str], *_: object) -> None:  # type: ignore[override]
+        def startElementNS(self, name: tuple[str | None, str], *_: object) -> None:
             prose.start(name[1])
 
-        def endElementNS(self, name: tuple[str | None, str], *_: object) -> None:  # type: ignore[override]
+        def endElementNS(self, name: tuple[str | None, str], *_: object) -> None:
             prose.end(name[1])
 
         def characters(self, content: str) -> None:

@@ -10,6 +10,7 @@ from dictate.vocabulary.formats.found import Findings
 
 LARGEST_FILE = 200_000_000  # Bytes. Contacts come with photographs.
 _MOST_LINES = 3_000_000
+_FENCE = re.compile(r"\A```\w*$|^```\n?\Z", re.MULTILINE)
 _XML = re.compile(r"<(\?xml|!DOCTYPE|!--|WordExport)")
 _OTHER_DOCUMENT = re.compile(r'\{\\rtf|%PDF-|<html|\{\s*"[^"\n]*"\s*:|\[\s*(\{|"[^"\n]*",)', re.I)
 
@@ -22,6 +23,8 @@ def read_words(path: Path) -> tuple[str, Findings]:
     except OSError as error:
         raise DictateError(f"{path}: {error.strerror}") from error
     text = read_text(path).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    if text.startswith("```"):  # Copied from a chat or from Markdown.
+        text = _FENCE.sub("", text)
     try:
         return _recognised(text, path.suffix.lower())
     except DictateError as error:

@@ -21,11 +21,18 @@ def read_bare(lines: Lines) -> Findings:
 
 
 def read_plain(lines: Lines, is_from_spreadsheet: bool) -> Findings:
+    heading_line = 0
+    if is_from_spreadsheet:
+        lines = [(number, text) for number, text in lines if text.strip('",;')]
+        used = {number for number, _ in lines}
+        # It comes first, or after a title and an empty row.
+        headings = (n for n, text in lines[:4] if text.strip('",;').lower() in _HEADINGS)
+        heading_line = next((number for number in headings if number - 1 not in used), 0)
     for number, text in lines:
         if len(text) > 2 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('""', ""):
             text = text[1:-1].replace('""', '"')
-        if is_from_spreadsheet and number == lines[0][0] and text.lower() in _HEADINGS:
-            yield Skipped(number, text, "It is the column's heading.")
+        if number <= heading_line:
+            yield Skipped(number, text, "It is a title or the column's heading.")
         elif text.startswith("# "):
             yield Skipped(number, text, "It is a comment.")
         else:

@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from dictate.errors import DictateError
+from dictate.language.spoken_forms import letters_of
+from dictate.vocabulary.entry import LONGEST_SPOKEN
 from dictate.vocabulary.formats import contacts
 from dictate.vocabulary.formats.found import Findings, Found, Lines, Skipped
 from dictate.vocabulary.formats.lists import SAMPLE
@@ -40,6 +42,7 @@ _FIELDS = {
 _YES, _NO = {"yes", "y", "true", "1", "x"}, {"", "no", "n", "false", "0"}
 _MOST_TITLE_ROWS = 30
 _ALIKE = 0.5  # The share of their phones that a word and its spoken form usually have in common.
+_SPELLED_ALIKE = 0.7  # Of their letters.
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -147,6 +150,9 @@ def _without_header(rows: list[tuple[int, list[str]]]) -> Findings:
 
 
 def _sounds_alike(found: Found) -> bool:
+    letters = letters_of(found.written[:LONGEST_SPOKEN]), letters_of(found.spoken[:LONGEST_SPOKEN])
+    if SequenceMatcher(None, *letters).ratio() > _SPELLED_ALIKE:
+        return True
     with suppress(DictateError):
         written, spoken = pronounce(found.written)[0], pronounce(found.spoken)[0]
         return SequenceMatcher(None, written, spoken).ratio() >= _ALIKE
