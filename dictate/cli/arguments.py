@@ -103,7 +103,7 @@ def _add_common_options(parser: argparse.ArgumentParser, default: str | None) ->
 
 def _add_model_actions(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", title="actions", metavar="ACTION")
-    actions.add_parser("list", help="show the models and which are ready")
+    list_ = actions.add_parser("list", help="show the models and which are ready")
     install = actions.add_parser("install", help=f"download and prepare the {DEFAULT} model")
     install.add_argument(
         "--from", dest="source", type=Path, metavar="FOLDER", help="use a copy downloaded earlier"
@@ -111,3 +111,5 @@ def _add_model_actions(parser: argparse.ArgumentParser) -> None:
     remove = actions.add_parser("remove", help=f"delete the {DEFAULT} model")
     for action in (install, remove):
         action.add_argument("name", nargs="?", choices=[DEFAULT], help="may be left out")
+    for each in (parser, list_, install, remove):  # All profiles share the models.
+        each.add_argument("--profile", default=argparse.SUPPRESS, help=argparse.SUPPRESS)
