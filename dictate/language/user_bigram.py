@@ -19,9 +19,9 @@ from dictate.language.user_lexicon import UserLexicon, key_of
 
 _DISCOUNT = 0.6
 _HALF_TRUST_PAIRS = 10  # After one word.
-_MOST_LISTED_SHARE = 0.7  # People also dictate what is unlike their documents.
+_MOST_LISTED_SHARE = 0.4  # People also dictate what is unlike their documents.
 _HALF_TRUST_WORDS = 5000
-_MOST_UNIGRAM_SHARE = 0.4
+_MOST_UNIGRAM_SHARE = 0.1
 
 
 class UserBigram:
