@@ -23,7 +23,7 @@ def record_take(
     source: AudioSource, stop: Cancellation, on_listening: Callable[[], object]
 ) -> Floats:
     """The first phrase, at SAMPLE_RATE. It ends by itself at a pause, so that no hand is needed."""
-    blocks: SimpleQueue[Floats] = SimpleQueue()
+    blocks: SimpleQueue[Floats | Exception] = SimpleQueue()
     cutter = PhraseCutter(_PAUSE_S)
     form = source.open(blocks.put)
     try:
@@ -31,11 +31,14 @@ def record_take(
         n_samples, waited_s, is_listening = 0, 0.0, False
         while n_samples < _LONGEST_S * SAMPLE_RATE and not (stop.requested and blocks.empty()):
             try:
-                samples, waited_s = converter.push(blocks.get(timeout=_POLL_S)), 0.0
+                block, waited_s = blocks.get(timeout=_POLL_S), 0.0
             except Empty:
                 if (waited_s := waited_s + _POLL_S) > _DEAD_S:
                     raise DictateError("The microphone gives no sound; choose another.") from None
                 continue
+            if isinstance(block, Exception):
+                raise block
+            samples = converter.push(block)
             if not is_listening:
                 is_listening = True
                 on_listening()

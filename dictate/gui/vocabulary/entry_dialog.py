@@ -12,7 +12,7 @@ from dictate.errors import DictateError
 from dictate.gui.vocabulary.parts import Sheet, button, label, row
 from dictate.gui.vocabulary.recording import Ears, RecordButton
 from dictate.gui.vocabulary.tasks import Tasks
-from dictate.vocabulary.entry import Entry, Phones
+from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.progress import counted
 from dictate.vocabulary.store import Listed, Pronounced, Vocabulary
 
@@ -64,7 +64,7 @@ class EntryDialog(Sheet):
             on_saved,
         )
         self._takes: list[Floats] = []
-        self._taught: set[str | Phones] = set()  # What the takes so far added to the fields.
+        self._taught: set[Sequence[str]] = set()  # What the takes so far added to the fields.
         entry = self._old.entry if self._old else None
 
         self.written = _Lines(entry.written if entry else str(old), 2, "Sjögren")
