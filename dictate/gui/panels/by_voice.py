@@ -202,7 +202,7 @@ def _press(dialog: QWidget, key: Key) -> None:
 
 
 def _focused_field(dialog: QWidget) -> _Field | None:
-    widget = dialog.focusWidget()
+    widget: QWidget | None = dialog.focusWidget()
     if isinstance(widget, QComboBox | QAbstractSpinBox):
         widget = widget.findChild(QLineEdit)
     if isinstance(widget, _Field) and widget.isVisible() and widget.isEnabled():

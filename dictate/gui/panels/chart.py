@@ -49,7 +49,7 @@ class AccuracyChart(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         colours, line = self._theme.colours, self.fontMetrics().height()
-        plot = QRectF(self.rect()).adjusted(3.5 * line, 3.5 * line, -line, -3.2 * line)
+        plot = QRectF(self.rect()).adjusted(3.5 * line, 3.5 * line, -line, -3.6 * line)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(colours.line))

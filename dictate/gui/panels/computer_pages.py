@@ -13,9 +13,10 @@ from dictate.desktop.keys import describe, parse_hotkey
 from dictate.gui.banner import plain_label
 from dictate.gui.panels.listening import PreferredDevice
 from dictate.gui.panels.pages import Page, PagedPanel
-from dictate.gui.panels.panel import button, paragraph, row
+from dictate.gui.panels.panel import paragraph
 from dictate.gui.panels.preferences import HOLD, TOGGLE, TYPE_SIZES, Preferences
 from dictate.gui.theme import APPEARANCES
+from dictate.gui.vocabulary.parts import button, row
 from dictate.vocabulary.progress import counted
 from dictate.writing.keys import said_key
 
@@ -153,7 +154,7 @@ class ChecksPage(Page):
         )
         self.status = plain_label("hint")
         self.column.addSpacing(6)
-        self.column.addLayout(row(button("Check now", self._run, True), self.status, None))
+        self.column.addLayout(row(button("Check now", self._run, True), self.status))
         self.results: list[QLabel] = []
         self.column.addStretch()
 

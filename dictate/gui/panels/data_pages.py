@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QDateEdit
 from dictate import paths
 from dictate.gui.banner import plain_label
 from dictate.gui.panels.pages import Page, PagedPanel
-from dictate.gui.panels.panel import button, paragraph, row
+from dictate.gui.panels.panel import paragraph
+from dictate.gui.vocabulary.parts import button, row
 from dictate.learning import erasing
 from dictate.learning.phrases import MOST_BYTES, PRIVATE, is_private
 from dictate.profile import SUFFIX, Profile, managing
@@ -48,11 +49,11 @@ class PrivacyPage(Page):
         self.add_heading("What is stored")
         for line in (
             "Your words, phrases and settings.",
-            "The audio and text of phrases that you corrected or enrolled, up to "
-            f"{size_text(MOST_BYTES)}. No other audio is kept.",
+            "Corrected and enrolled phrases with their audio, up to "
+            f"{size_text(MOST_BYTES)}. No other audio.",
             "A recovery copy of unsaved text, until you save or discard it.",
         ):
-            self.column.addWidget(paragraph(line))
+            self.column.addWidget(paragraph(f"•  {line}"))
         self.add_hint(f"All of it lies in {paths.home()}")
 
         self.add_heading("Erase")
@@ -66,7 +67,9 @@ class PrivacyPage(Page):
         between.setText("to")
         span = button("Erase these days…", self._ask_chosen_days)
         self.column.addSpacing(2)
-        self.column.addLayout(row(self.first, between, self.last, span, None))
+        days = row(self.first, between, self.last, span, None)
+        days.setStretchFactor(between, 0)
+        self.column.addLayout(days)
         self.column.addStretch()
 
     def _set_private(self, is_on: bool) -> None:

@@ -17,7 +17,8 @@ from dictate.gui.microphone_bar import LevelMeter
 from dictate.gui.panels.by_voice import IS_RECORDING
 from dictate.gui.panels.listening import Tap
 from dictate.gui.panels.pages import Page, PagedPanel
-from dictate.gui.panels.panel import button, paragraph, row
+from dictate.gui.panels.panel import paragraph
+from dictate.gui.vocabulary.parts import button, row
 from dictate.learning.enrolment import enrol, phrases_in, prompts, unread_prompts
 from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private, require_learning
 from dictate.manifest import read_manifest
@@ -106,8 +107,8 @@ class EnrolmentPage(Page):
         self.stop.setVisible(self._is_recording)
         for each in (self.keep, self.redo):
             each.setVisible(bool(take))
-        for each in (self.record, self.skip, self.prompt):
-            each.setEnabled(is_allowed and bool(unread))
+        for widget in (self.record, self.skip, self.prompt):
+            widget.setEnabled(is_allowed and bool(unread))
         self.choose.setEnabled(is_allowed and not self._reading)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -13,8 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dictate.gui.panels.panel import Panel, button, paragraph, row
+from dictate.gui.panels.panel import Panel, paragraph
 from dictate.gui.theme import Theme
+from dictate.gui.vocabulary.parts import button, row
 from dictate.language.spoken_forms import fold
 from dictate.writing.help import HelpRow
 
@@ -51,9 +52,7 @@ class HelpDialog(Panel):
         column.addWidget(paragraph(self.windowTitle(), "title"))
         column.addWidget(self.search)
         column.addWidget(self.table)
-        foot = row(self.hint, button("Clear", self._clear), button("Close", self.reject))
-        foot.setStretch(0, 1)
-        column.addLayout(foot)
+        column.addLayout(row(self.hint, button("Clear", self._clear), button("Close", self.reject)))
         self.resize(720, 600)
 
         self.search.textChanged.connect(self._fill)
@@ -61,7 +60,8 @@ class HelpDialog(Panel):
         self.search.setFocus()
 
     def set_rows(self, rows: Sequence[HelpRow]) -> None:
-        self._rows = [*rows, *_IN_DIALOGS]
+        # The marks are many and easy to guess, so they come last.
+        self._rows = sorted([*rows, *_IN_DIALOGS], key=lambda each: each.area == "Punctuation")
         self._fill()
 
     def _clear(self) -> None:

@@ -12,8 +12,9 @@ from dictate.errors import DictateError
 from dictate.gui.panels.chart import AccuracyChart, describe
 from dictate.gui.panels.enrolling import EnrolmentPage
 from dictate.gui.panels.pages import Page, PagedPanel
-from dictate.gui.panels.panel import button, paragraph, row, table
+from dictate.gui.panels.panel import paragraph, table
 from dictate.gui.theme import Theme
+from dictate.gui.vocabulary.parts import button, row
 from dictate.learning import phrases
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.correction import CORRECTIONS
@@ -91,9 +92,9 @@ class _AccuracyPage(Page):
         self.column.addWidget(self.chart, stretch=1)
         self.column.addWidget(self.summary)
         self.column.addSpacing(6)
-        actions = row(self.adapt, self.status, self.progress, button("Reset…", self._reset))
-        actions.setStretch(1, 1)
-        self.column.addLayout(actions)
+        self.column.addLayout(
+            row(self.adapt, self.status, self.progress, button("Reset…", self._reset))
+        )
         self.progress.hide()
 
     def refresh(self) -> None:
@@ -212,9 +213,7 @@ class _RecordingsPage(Page):
         self._erase = button("Erase recordings…", self._ask)
         self.column.addSpacing(4)
         self.column.addWidget(self.table, stretch=1)
-        foot = row(self.total, self._erase)
-        foot.setStretch(0, 1)
-        self.column.addLayout(foot)
+        self.column.addLayout(row(self.total, self._erase))
         self.column.addWidget(self.fullness)
 
     def refresh(self) -> None:

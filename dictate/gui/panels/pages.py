@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from dictate.errors import DictateError
-from dictate.gui.panels.panel import Panel, button, paragraph, row
+from dictate.gui.panels.panel import Panel, paragraph
 from dictate.gui.theme import Theme, tinted_icon
+from dictate.gui.vocabulary.parts import button, row
 
 
 class Page(QWidget):
@@ -30,8 +31,8 @@ class Page(QWidget):
         self.panel, self.title, self.icon = panel, title, icon
         self._refreshers: list[Callable[[], object]] = []
         self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 4, 0)
-        self.column.setSpacing(5)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(7)
         self.column.addWidget(paragraph(title, "title"))
 
     def refresh(self) -> None:
@@ -107,7 +108,7 @@ class PagedPanel(Panel):
         both.setSpacing(20)
         both.addWidget(self._names)
         both.addLayout(right, stretch=1)
-        self.resize(840, 620)
+        self.resize(840, 580)
 
     @property
     def page(self) -> Page:
@@ -124,7 +125,8 @@ class PagedPanel(Panel):
             self._stack.addWidget(area)
             self._names.addItem(page.title)
             for control in page.findChildren(QWidget):
-                if control.focusPolicy() & Qt.FocusPolicy.TabFocus and not control.focusProxy():
+                is_stop = control.focusPolicy() & Qt.FocusPolicy.TabFocus
+                if is_stop and control.window() is self and not control.focusProxy():
                     self.setTabOrder(last, last := control)
         self.setTabOrder(last, self._close)
         self._names.setCurrentRow(0)

@@ -11,7 +11,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
-    QHBoxLayout,
     QLabel,
     QMessageBox,
     QPushButton,
@@ -21,8 +20,9 @@ from PySide6.QtWidgets import (
 
 from dictate.errors import Cancelled, DictateError
 from dictate.gui.background import Courier
-from dictate.gui.banner import Banner, plain_label
+from dictate.gui.banner import Banner
 from dictate.gui.theme import DARK, ICONS, Theme
+from dictate.gui.vocabulary.parts import label
 from dictate.paths import RESOURCES
 from dictate.session.faults import explain
 
@@ -89,6 +89,13 @@ class Panel(QDialog):
         chooser.fileSelected.connect(lambda name: then(Path(name)))
         chooser.open()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """There is no default button: Enter works only the one that has the focus."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif isinstance(focused := self.focusWidget(), QPushButton):
+            focused.click()
+
     def _restyle(self) -> None:
         colours = self.theme.colours
         sheet = Template((RESOURCES / "panels.qss").read_text(encoding="utf-8"))
@@ -97,41 +104,11 @@ class Panel(QDialog):
 
 
 def paragraph(text: str = "", style: str = "") -> QLabel:
-    """`style` is "title", "heading", "hint" or "prompt"."""
-    label = plain_label(style)
-    label.setWordWrap(True)
-    label.setMinimumWidth(120)  # Or one long path would widen the window.
-    label.setText(text)
-    return label
-
-
-def button(label: str, action: Callable[[], object], is_primary: bool = False) -> QPushButton:
-    """Enter works it only while it has the focus, and not from some text field."""
-    made = _Button(label)
-    made.setAutoDefault(False)
-    made.setProperty("primary", is_primary)
-    made.clicked.connect(lambda: action())
+    """`style` is "title", "heading", "hint", "under" or "prompt"."""
+    made = label(text, style)
+    made.setIndent(0)
+    made.setMinimumWidth(120)  # Or one long path would widen the window.
     return made
-
-
-class _Button(QPushButton):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
-            super().keyPressEvent(event)
-
-
-def row(*parts: QWidget | None) -> QHBoxLayout:
-    """None is the space that is left over."""
-    layout = QHBoxLayout()
-    layout.setSpacing(8)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        else:
-            layout.addWidget(part)
-    return layout
 
 
 def table(name: str, *columns: str) -> QTreeWidget:

@@ -1,7 +1,7 @@
 """The settings that belong to this computer, not to a profile."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
@@ -53,12 +53,12 @@ class _Setting(Generic[Value]):
         """An INI file gives everything back as text."""
         if not isinstance(stored, str | int) or len(text := str(stored)) > _LONGEST_TEXT:
             return None
-        parsed: object = text
+        parsed: Any = text
         if isinstance(self._default, bool):
             parsed = {"true": True, "false": False}.get(text.lower())
         elif isinstance(self._default, int):
             parsed = int(text) if text.isdecimal() else None
-        return cast("Value | None", parsed)
+        return parsed
 
 
 class Preferences(QObject):

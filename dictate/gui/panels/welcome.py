@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from dictate.audio.microphone import AudioSource, Microphone, list_microphones
 from dictate.desktop.keys import describe, parse_hotkey
 from dictate.gui.microphone_bar import LevelMeter
 from dictate.gui.panels.listening import PreferredDevice, Tap
-from dictate.gui.panels.panel import Panel, button, paragraph, row
+from dictate.gui.panels.panel import Panel, paragraph
 from dictate.gui.panels.preferences import HOLD, Preferences
 from dictate.gui.theme import ICONS, Theme
+from dictate.gui.vocabulary.parts import button, row
 from dictate.session import events
 
 # Levels come about ten times a second.
@@ -62,7 +63,8 @@ class WelcomeDialog(Panel):
         words.setSpacing(2)
         words.addWidget(paragraph(self.windowTitle(), "title"))
         words.addWidget(paragraph("What you say never leaves this computer.", "hint"))
-        head = row(logo)
+        head = QHBoxLayout()
+        head.addWidget(logo)
         head.setSpacing(14)
         head.addLayout(words, stretch=1)
         choice = row(self.devices, self.meter)
@@ -81,7 +83,7 @@ class WelcomeDialog(Panel):
             column.addWidget(paragraph(line))
         column.addStretch()
         column.addLayout(row(None, button("Skip", self.reject), self.start))
-        self.setMinimumSize(580, 460)
+        self.setMinimumSize(580, 440)
 
         self._tap.happened.connect(self._on)
         self.devices.activated.connect(self._listen)
@@ -143,4 +145,3 @@ class WelcomeDialog(Panel):
     def _tell(self, text: str, is_problem: bool = False) -> None:
         if text != self.notice.label.text():
             self.notice.tell(text, {"Check again": self._listen}, is_problem)
-            self.notice.buttons["Check again"].setAutoDefault(False)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QTreeWidgetItem
 
 from dictate.gui.banner import plain_label
 from dictate.gui.panels.pages import Page, PagedPanel
-from dictate.gui.panels.panel import button, row, table
+from dictate.gui.panels.panel import table
+from dictate.gui.vocabulary.parts import button, row
 from dictate.profile import Profile
 from dictate.vocabulary.entry import LONGEST_WRITTEN
 from dictate.writing.help import help_rows
