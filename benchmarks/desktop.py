@@ -92,12 +92,10 @@ def _first_words(rig, setup: Setup):
     """Compares the phrase that reaches recognition with the clip, which starts at its onset."""
     log, opening_ms, lead_ms = Log(), [], []
     options = "--raw", "--format=float32le", f"--rate={SAMPLE_RATE}", "--channels=1"
-    command = ["pacat", *options, "--latency-msec=5", "-d", "toHeadset"]
+    player = "pacat", *options, "-d", "toHeadset"
+    rig.start(*player, "--latency-msec=5", "/dev/zero")  # Makes the sink answer that quickly.
     recordings = setup.recordings("read-clean") + setup.recordings("read-other")
-    with (
-        Session(log, load_recognizer=_Deaf) as session,
-        subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as mouth,
-    ):
+    with Session(log, load_recognizer=_Deaf) as session:
         rig.desktop.bind_hotkey(
             "F9", lambda is_down: session.start(Microphone()) if is_down else session.stop()
         )
@@ -107,12 +105,17 @@ def _first_words(rig, setup: Setup):
             onset = np.argmax(np.abs(samples) > 0.15 * np.abs(samples).max())
             clip = samples[onset : onset + CLIP_SAMPLES]
             log.events.clear()
-            pressed_at = monotonic()
-            rig.user.hold("f9")
-            mouth.stdin.write(clip.tobytes())
-            log.wait_for(events.StateChanged, 2)
-            opening_ms.append(1000 * (monotonic() - pressed_at))
-            sleep(0.7)
+            # The clip waits in the server, where it cannot run dry, and plays once its input ends.
+            command = [*player, "--latency-msec=4000"]
+            with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as mouth:
+                mouth.stdin.write(clip.tobytes())
+                sleep(0.2)
+                pressed_at = monotonic()
+                rig.user.hold("f9")
+                mouth.stdin.close()
+                log.wait_for(events.StateChanged, 2)
+                opening_ms.append(1000 * (monotonic() - pressed_at))
+                sleep(0.7)
             rig.user.release("f9")
             log.wait_for(events.StateChanged, 4)
             for final in log.of(events.Final)[:1]:
@@ -121,9 +124,9 @@ def _first_words(rig, setup: Setup):
     return {
         "Tries": len(opening_ms),
         "Gave a phrase": len(lead_ms),
-        "Whole from the onset": sum(lead >= 0 for lead in lead_ms),
+        "Median lost, ms": round(max(0, -median(lead_ms))),
+        "Lost over 30 ms": sum(lead < -30 for lead in lead_ms),
         "Most lost, ms": round(max(0, -min(lead_ms))),
-        "Median lead, ms": round(median(lead_ms)),
         "Key to “listening”, median ms": round(median(opening_ms)),
     }
 

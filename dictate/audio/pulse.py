@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import closing
 from threading import Thread
+from time import monotonic
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from dictate.audio.libpulse import Connection, Source
 from dictate.audio.source import NO_MICROPHONE, AudioFormat, Deliver, no_such_microphone
 from dictate.errors import DictateError
 
-_READ_S = 1.0
+_LOOK_S = 1.0  # At the devices, even if the server has announced no change.
 
 
 class Switched(DictateError):
@@ -41,7 +42,9 @@ class PulseInput:
             self._server.close()
             raise
         self._source, self._is_open = source, True
-        self._reader = Thread(target=self._read, args=[name, deliver], name="sound", daemon=True)
+        self._reader = Thread(
+            target=self._read, args=[name, source, deliver], name="sound", daemon=True
+        )
         self._reader.start()
         return AudioFormat(SAMPLE_RATE, 1, name)
 
@@ -60,23 +63,24 @@ class PulseInput:
             raise DictateError(no_such_microphone(name))
         return name, inputs[name]
 
-    def _read(self, name: str, deliver: Deliver) -> None:
+    def _read(self, name: str, source: Source, deliver: Deliver) -> None:
         gone = DictateError(
             f"The microphone “{name}” is not sending sound. Plug it in or choose another."
         )
+        next_look = monotonic() + _LOOK_S
         try:
             while self._is_open:
-                if sound := self._server.read(_READ_S):
+                if sound := self._server.read(_LOOK_S):
                     deliver(np.frombuffer(sound, "<f4")[:, None])
                 if not self._server.is_recording:
                     raise gone
-                if self._server.devices_changed:
-                    self._server.devices_changed = False
+                if self._server.devices_changed or monotonic() > next_look:
+                    self._server.devices_changed, next_look = False, monotonic() + _LOOK_S
                     sources = self._server.sources()
-                    if self._source and all(each.key != self._source.key for each in sources):
+                    if all(each.key != source.key for each in sources):
                         raise gone
-                    chosen = next(iter(_inputs(sources, self._source).values()))
-                    if self._name is None and self._source and chosen.key != self._source.key:
+                    default = next(iter(_inputs(sources, source).values()))
+                    if self._name is None and default.key != source.key:
                         raise Switched
         except DictateError as error:
             deliver(error)

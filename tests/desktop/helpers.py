@@ -8,6 +8,7 @@ from pathlib import Path
 from dictate.audio.microphone import Microphone
 from dictate.session import Session, events
 from dictate.writing.field import Span
+from dictate.writing.mimicry import mimicked
 from tests.fakes import PATIENCE_S, Log
 
 _SENTENCES = (
@@ -62,6 +63,14 @@ def revise_a_sentence(desktop, target):
     with desktop.aimed_at(desktop.focus()) as field:
         field.replace(span_of(field, "cafe\u0301 👍🏽"), "and")
     target.shows("1 and two")
+
+
+def say(desktop, writer, *phrases):
+    """Returns the last phrase's notice."""
+    for phrase in phrases:
+        with desktop.aimed_at(desktop.focus()):
+            outcome = writer.write(mimicked(phrase))
+    return outcome.notice
 
 
 def dictate_the_sample(desktop, microphone):

@@ -11,12 +11,14 @@ from dictate.desktop import NotTyped
 from dictate.desktop.x11 import keyboard
 from dictate.errors import DictateError
 from dictate.writing.field import Key
+from dictate.writing.writer import Writer
 from tests.desktop.helpers import (
     HARD_TEXT,
     MANY_SYMBOLS,
     dictate_the_sample,
     eventually,
     revise_a_sentence,
+    say,
     span_of,
     write,
 )
@@ -193,6 +195,21 @@ def test_dictated_text_can_be_revised_until_the_user_acts(desktop, notes, user):
         act()
         with desktop.aimed_at(desktop.focus()) as field:
             assert field.text() == ""
+
+
+def test_spoken_commands_work_until_the_cursor_moves(desktop, notes, user):
+    writer = Writer(desktop.field)
+    say(desktop, writer, "dear Anna comma new line", "the red door", "is shut", "scratch that")
+    say(desktop, writer, "select red", "green", "press control s")
+    notes.shows("Dear Anna,\nthe green door")
+    notes.shows(1, "saves")
+
+    user.tap("end")
+    say(desktop, writer, "period")
+    user.tap("home")
+    assert say(desktop, writer, "scratch that")
+    user.tap("x")
+    notes.shows("Dear Anna,\nxthe green door.")
 
 
 def test_text_is_held_if_the_focus_has_moved(desktop, open_notes, focus_on):
