@@ -103,7 +103,7 @@ def test_start_at_login_goes_back_off_if_it_fails(host, profile, store, monkeypa
 def test_writing_settings_and_own_phrases(dialog, profile, qtbot):
     with qtbot.waitSignal(dialog.profile_changed):
         say(dialog, "writing", "spoken", "money", "dates", "dates")
-    say(dialog, "your phrases", "phrase", "sign off", "click text", "best wishes", "add")
+    say(dialog, "your phrases", "phrase", "sign off", "click text", "best wishes", "add phrase")
     say(dialog, "file it", "click or keys", "control s", "press enter")
     say(dialog, "click sign off", "remove")
     assert [own.phrase for own in WritingSettings.load(profile).commands] == ["file it"]
@@ -116,7 +116,7 @@ def test_writing_settings_and_own_phrases(dialog, profile, qtbot):
 
 
 def test_a_refused_phrase_keeps_what_was_typed(dialog):
-    say(dialog, "your phrases", "phrase", "sign off", "add")
+    say(dialog, "your phrases", "phrase", "sign off", "add phrase")
     assert "either a text or keys" in dialog.notice.label.text()
     assert dialog.page.phrase.text() == "sign off"
 

@@ -114,7 +114,7 @@ class OwnPhrasesPage(_WritingPage):
             field.returnPressed.connect(self._add)
             grid.addWidget(label, at, 0)
             grid.addWidget(field, at, 1)
-        self.column.addLayout(row(None, button("Add", self._add, is_primary=True)))
+        self.column.addLayout(row(None, button("Add phrase", self._add, is_primary=True)))
 
     def refresh(self) -> None:
         super().refresh()
