@@ -24,6 +24,8 @@ from dictate.search.spelling import add_loop
 from dictate.transcript import Origin, Word
 
 _COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
+_LONGEST_LONE_S = 3.0
+_LONE_CONFIDENCE = 0.25  # The lattice then favours it over all its rivals together.
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Decoder:
             expected = replace(expected, commands=())
         if evidence.draft is None:
             choices = self._without_draft(evidence, language, expected, cancellation)
+        elif not evidence.draft:
+            choices = self._lone_word(evidence, language, expected, cancellation)
         else:
             choices = DraftSearch(
                 evidence,
@@ -101,6 +105,24 @@ class Decoder:
         if not hasattr(self._own, "searches"):
             self._own.searches = Search(self.topology), Search(self.topology)
         return self._own.searches
+
+    def _lone_word(
+        self,
+        evidence: Evidence,
+        language: LanguageModel,
+        expected: Expected,
+        cancellation: Cancellation,
+    ) -> list[Choice]:
+        """A draft may be empty for a name said alone. The search then has the say, but only for
+        what the user taught or the listener expects, since it is readier to hear words in noise."""
+        if not language.added or len(evidence.frames) * self.model.frame_s > _LONGEST_LONE_S:
+            return []
+        choices = self._without_draft(evidence, language, expected, cancellation)
+        is_wanted = all(
+            choice.span.label.origin is not Origin.LEXICON and choice.confidence > _LONE_CONFIDENCE
+            for choice in choices
+        )
+        return choices if is_wanted else []
 
     def _without_draft(
         self,

@@ -38,6 +38,11 @@ class Hearing:
     def words(self) -> list[Word]:
         return self.decoder.words_from(self.evidence, 0.0, Cancellation())
 
+    def nearest_words(self) -> list[Word]:
+        """For audio that is known to hold speech, even if the draft has none."""
+        undrafted = replace(self.evidence, draft=None)
+        return self.words() or self.decoder.words_from(undrafted, 0.0, Cancellation())
+
     def scores(self, start_s: float, end_s: float) -> Iterable[Floats]:
         frames = (max(0, round(time_s / self.model.frame_s)) for time_s in (start_s, end_s))
         return self.evidence.scores(*frames)

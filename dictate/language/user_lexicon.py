@@ -133,6 +133,8 @@ class UserLexicon:
         )
 
     def _with_entries(self, entries: list[tuple[bytes, int, float]]) -> "UserLexicon":
+        if not entries:
+            return self
         sounds, forms, weights = zip(*entries, strict=True)
         old = range(len(self.entry_forms))
         places = np.array([bisect(old, sound, key=self._sound) for sound in sounds])

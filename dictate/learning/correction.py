@@ -88,7 +88,8 @@ def examine(hearing: Hearing, heard: Sequence[Word], text: str) -> Correction:
     begins = [True, *(ends_sentence(marks) for *_, marks in tokens)]
     changes = list(_changes(heard, words, hearing.end_s))
     fitting = [change for change in changes if _fits(hearing, change, words)]
-    if not words or 2 * _duration_s(fitting) < _duration_s(changes):
+    fit, changed = (sum(_size(hearing, c, words) for c in each) for each in (fitting, changes))
+    if not words or 2 * fit < changed:
         return Correction(fits=False)
 
     entries: list[Entry] = []
@@ -186,8 +187,11 @@ def _forget_false_hits(vocabulary: Vocabulary, heard: Sequence[Word], text: str)
                     vocabulary.replace(listed, Entry(listed.written))
 
 
-def _duration_s(changes: Sequence[_Change]) -> float:
-    return sum(max(change.end_s - change.start_s, 0.1) for change in changes)
+def _size(hearing: Hearing, change: _Change, words: list[str]) -> int:
+    """In phones. A change of spelling alone says nothing of whether the text is for this audio."""
+    old = hearing.sounds_of(part for word in change.old for part in word.spoken.split())
+    new = hearing.sounds_of(words[change.new.start : change.new.stop])
+    return 0 if set(old) & set(new) else max(len(old[0]), len(new[0]))
 
 
 def _folded(words: Iterator[str] | Sequence[str]) -> list[str]:

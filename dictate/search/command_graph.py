@@ -1,52 +1,62 @@
 """The commands that a listener expects, as a word graph."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from dictate.language.expected import ON_SCREEN
-from dictate.language.grammar import GRAPH_LAYER
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import split_marks
-from dictate.language.text_graph import add_token, read_token, sounds_of, token_label
+from dictate.language.text_graph import Token, add_token, read_token, sounds_of, token_label
 from dictate.language.word_graph import WordGraph
 from dictate.transcript import Origin
 
-_MOST_ON_SCREEN = 600  # Different words.
-_ON_SCREEN_SHARE = 0.5  # Of the cost of picking one of them at random.
+_MOST_ON_SCREEN = 800  # Words.
+_MOST_FORMS = 12  # Of a number on screen.
+_NEXT_WORD_NATS = -4.0  # Near the n-gram's, or repeating a sentence would pass for a command.
 
 
 def command_graph(
     commands: Iterable[str], text: str, language: LanguageModel, weight: float = 0.0
 ) -> WordGraph:
-    """Commands share the words that they begin with. A slot takes any run of words from `text`."""
+    """Commands share the words that they begin with. A slot takes a run of words from `text`.
+
+    All slots share one copy of the text, so whatever may follow one slot may follow any.
+    """
     graph = WordGraph()
     nodes: dict[tuple[str, ...], int] = {(): 0}
     token = cache(partial(read_token, language=language))
-    on_screen = cache(partial(_add_words_of, text, graph, language))
+    slot = cache(partial(_add_text, text, graph, token))
     for command in commands:
-        words = tuple(command.split())
-        for count, word in enumerate(words, 1):
-            if words[:count] in nodes:
-                continue
-            source = nodes[words[: count - 1]]
-            target = nodes[words[:count]] = graph.add_node()
+        words: tuple[str, ...] = ()
+        for word in command.split():
+            before, words = words, (*words, word)
             if word == ON_SCREEN:
-                for node in (source, target):
-                    graph.add_any_word(node, target, (GRAPH_LAYER, on_screen()), 0.0)
-            else:
-                add_token(graph, source, target, token(word), Origin.COMMAND, weight * (count == 1))
+                if words not in nodes:
+                    graph.add_shortcut(nodes[before], slot()[0], 0.0)
+                nodes[words] = nodes[ON_SCREEN,] = slot()[1]
+                words = (ON_SCREEN,)
+            elif words not in nodes:
+                nodes[words] = graph.add_node()
+                cost = 0.0 if before else weight
+                add_token(graph, nodes[before], nodes[words], token(word), Origin.COMMAND, cost)
         graph.allow_end(nodes[words])
     return graph
 
 
-def _add_words_of(text: str, graph: WordGraph, language: LanguageModel) -> int:
-    """Gives a node that is never reached, whose words serve every slot."""
-    node = graph.add_node()
-    distinct = list(dict.fromkeys(split_marks(word)[1] for word in text.split()))[-_MOST_ON_SCREEN:]
-    weight = -_ON_SCREEN_SHARE * math.log(len(distinct) or 1)
-    for token in (read_token(word, language) for word in distinct):
-        for form in token.forms:
-            label = token_label(token, form, Origin.COMMAND)
-            graph.add_word(node, node, label, sounds_of(form), weight)
-    return node
+def _add_text(text: str, graph: WordGraph, token: Callable[[str], Token]) -> tuple[int, int]:
+    """Gives the nodes whose words may start a run, and may follow one."""
+    tokens = [token(split_marks(word)[1]) for word in text.split()[-_MOST_ON_SCREEN:]]
+    tokens = [each for each in tokens if each.forms]
+    start, after = graph.add_node(), graph.add_node()
+    sources = {start: -math.log(len(tokens) or 1)}
+    for each in tokens:
+        node = graph.add_node()
+        graph.allow_end(node)
+        graph.add_shortcut(node, after, 0.0)
+        for form in each.forms[:_MOST_FORMS]:
+            label, sounds = token_label(each, form, Origin.COMMAND), sounds_of(form)
+            for source, weight in sources.items():
+                graph.add_word(source, node, label, sounds, weight)
+        sources = {start: sources[start], node: _NEXT_WORD_NATS}
+    return start, after

@@ -42,9 +42,8 @@ def try_word(decoder: Decoder, recording: Path | Floats) -> Trial:
     if not _phrases(samples):
         return Trial(Transcript(), ())
     hearing = Hearing(decoder, samples)
-    words = hearing.words()
-    sound = hearing.sound_between(0, hearing.end_s, [], words)
-    return Trial(Transcript(tuple(words)), hearing.phones(sound) if sound else ())
+    sound = hearing.sound_between(0, hearing.end_s, [], hearing.nearest_words())
+    return Trial(Transcript(tuple(hearing.words())), hearing.phones(sound) if sound else ())
 
 
 def _takes(
@@ -55,7 +54,8 @@ def _takes(
     sounds = []
     for phrase in _phrases(short_recording(recording)):
         hearing = Hearing(decoder, phrase.samples)
-        words = hearing.words()
+        if not (words := hearing.nearest_words()):
+            continue
         if len(hearing.sounds_of(word.spoken for word in words)[0]) > most_phones:
             raise DictateError(
                 f"There is more in {name} than “{entry.written[:40]}”; say it alone, "
