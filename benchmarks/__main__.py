@@ -37,6 +37,7 @@ PARTS = {
     "footprint": "footprint.footprint",
     "detection": "detection.detection",
     "vocabulary-files": "vocabulary_files.vocabulary_files",
+    "editor": "editor.editor",
     "desktop": "desktop.desktop",
 }
 

@@ -98,12 +98,14 @@ class FakeRecognizer:
         self.may_finish = Event()
         self.may_finish.set()
         self.streams = 0
+        self.profile = self.expected = None
 
     def stream(self):
         self.streams += 1
         return self
 
     def recognize(self, phrase, cancellation, expected):
+        self.expected = expected
         self.passes.put((phrase, cancellation))
         assert self.may_finish.wait(PATIENCE_S)
         cancellation.check()
@@ -114,6 +116,9 @@ class FakeRecognizer:
     def transcribe_files(self, paths, progress, cancellation):
         for path in paths:
             yield SimpleNamespace(path=path, phrases=self._phrases(path, progress, cancellation))
+
+    def alternatives(self, audio, words, count):
+        return ["flour", "flow her"]
 
     def align(self, path, text):
         phones = (AlignedPhone("HH", 0.1, 0.2), AlignedPhone("AY", 0.2, 0.5))
@@ -140,8 +145,10 @@ def write_recording(path: Path, text: str) -> Path:
     return path
 
 
-def fake_session(listener, model=None, load_recognizer=FakeRecognizer) -> Session:
-    return Session(listener, model, load_recognizer=load_recognizer, make_cutter=FakeCutter)
+def fake_session(listener, model=None, load_recognizer=FakeRecognizer, profile=None) -> Session:
+    return Session(
+        listener, model, profile, load_recognizer=load_recognizer, make_cutter=FakeCutter
+    )
 
 
 class Log:

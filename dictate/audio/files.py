@@ -1,4 +1,4 @@
-"""Read recordings of any length: WAV, FLAC, MP3, Ogg Vorbis and Opus."""
+"""Read recordings of any length: WAV, FLAC, MP3, Ogg Vorbis and Opus; m4a and video by an extra."""
 
 import os
 import shutil
@@ -17,6 +17,7 @@ import soundfile
 from dictate.arrays import Floats
 from dictate.audio.containers import CutShort, Repair, RepairedFile, inspect
 from dictate.audio.conversion import Converter
+from dictate.audio.media import MediaFile, Unusable, container_of
 from dictate.audio.opus_stamps import is_misstamped, write_restamped
 from dictate.errors import DictateError
 
@@ -62,22 +63,9 @@ class AudioFile:
         self.path = Path(path)
         with ExitStack() as resources, self._faults_explained():
             self._file = self._open(resources)
-            try:
-                self._repair, self._is_cut = inspect(self._file), False
-            except CutShort:  # Reported once the sound before the cut has been read.
-                self._repair, self._is_cut = Repair(), True
-            if is_misstamped(self._file):
-                original, self._file = self._file, _temporary_file(resources)
-                write_restamped(original, self._file)
-            with self._decoder() as decoder:
-                rate, self._n_frames = decoder.samplerate, decoder.frames
-                if rate < _LOWEST_RATE:
-                    raise self._error(_NOT_AUDIO)
-                if self._n_frames >= _UNKNOWN_FRAMES:  # FLAC that was written to a pipe.
-                    self._n_frames = sum(len(block) for block in _decode(decoder))
-            if self._n_frames == 0:
-                raise self._error(_CUT_SHORT if self._is_cut else "is empty: it holds no sound")
-            self.duration_s: float = self._n_frames / rate
+            container = container_of(self._file)
+            self._media = MediaFile(self._file, container) if container else None
+            self.duration_s = self._media.duration_s if self._media else self._measure(resources)
             self._resources = resources.pop_all()
 
     def __enter__(self) -> "AudioFile":
@@ -88,7 +76,11 @@ class AudioFile:
 
     def blocks(self) -> Iterator[Floats]:
         """The recording from its start, a few seconds at a time. Use one iterator at a time."""
-        with self._faults_explained(), self._decoder() as decoder:
+        with self._faults_explained():
+            yield from self._media.blocks() if self._media else self._own_blocks()
+
+    def _own_blocks(self) -> Iterator[Floats]:
+        with self._decoder() as decoder:
             converter = Converter(decoder.samplerate, decoder.channels)
             missing = self._n_frames
             for block in _decode(decoder):
@@ -99,6 +91,24 @@ class AudioFile:
                 yield samples
             if self._is_cut or missing > (_MP3_SLACK_FRAMES if decoder.format == "MP3" else 0):
                 raise CutShort
+
+    def _measure(self, resources: ExitStack) -> float:
+        try:
+            self._repair, self._is_cut = inspect(self._file), False
+        except CutShort:  # Reported once the sound before the cut has been read.
+            self._repair, self._is_cut = Repair(), True
+        if is_misstamped(self._file):
+            original, self._file = self._file, _temporary_file(resources)
+            write_restamped(original, self._file)
+        with self._decoder() as decoder:
+            rate, self._n_frames = decoder.samplerate, decoder.frames
+            if rate < _LOWEST_RATE:
+                raise self._error(_NOT_AUDIO)
+            if self._n_frames >= _UNKNOWN_FRAMES:  # FLAC that was written to a pipe.
+                self._n_frames = sum(len(block) for block in _decode(decoder))
+        if self._n_frames == 0:
+            raise self._error(_CUT_SHORT if self._is_cut else "is empty: it holds no sound")
+        return self._n_frames / rate
 
     def _open(self, resources: ExitStack) -> BinaryIO:
         if self.path.is_dir():
@@ -131,6 +141,8 @@ class AudioFile:
             raise self._error("does not exist") from None
         except OSError as error:
             raise self._error(f"cannot be read: {error.strerror or error}") from None
+        except Unusable as error:
+            raise self._error(str(error)) from None
         except (CutShort, soundfile.SoundFileError):
             raise self._error(_CUT_SHORT) from None
 

@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from dictate.cli.terminal import complain
 from dictate.errors import DictateError
+from dictate.profile import Profile
 
 _WITHOUT_A_WINDOW = "`dictate transcribe FILE` and `dictate listen` work without a window."
 _INSTALL_LIBRARIES = (
@@ -15,6 +16,7 @@ _INSTALL_LIBRARIES = (
 
 
 def run(arguments: Namespace) -> int:
+    profile = Profile.named(arguments.profile)
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise DictateError(f"There is no display. Start it from a desktop. {_WITHOUT_A_WINDOW}")
@@ -24,7 +26,7 @@ def run(arguments: Namespace) -> int:
         raise DictateError(
             f"Qt cannot be loaded ({error}); {_INSTALL_LIBRARIES}. {_WITHOUT_A_WINDOW}"
         ) from error
-    return run_application(arguments.model, on_no_display=_explain_no_display)
+    return run_application(arguments.model, profile, on_no_display=_explain_no_display)
 
 
 def _explain_no_display() -> None:

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from dictate.gui.dictation import Backend
 from dictate.gui.window import MainWindow
+from dictate.profile import Profile
 
 _SMALLEST_POINT_SIZE = 10
 
 
-def run_application(model: str | None, on_no_display: Callable[[], None]) -> int:
+def run_application(model: str | None, profile: Profile, on_no_display: Callable[[], None]) -> int:
     """Qt cannot go on without a display, so the process exits after `on_no_display`."""
 
     def exit_if_fatal(kind: QtMsgType, _context: QMessageLogContext, _message: str) -> None:
@@ -32,8 +33,10 @@ def run_application(model: str | None, on_no_display: Callable[[], None]) -> int
     font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINT_SIZE))
     application.setFont(font)
 
-    window = MainWindow(model, Backend())
+    window = MainWindow(model, Backend(), profile)
     window.show()
+    if not window.preferences.first_start_done:
+        window.dialogs.show_welcome()
     try:
         return application.exec()
     finally:

@@ -1,21 +1,23 @@
-"""Connect a session to the widgets."""
+"""Keep the microphone bar in step with a session, and pass on what it hears."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from dictate.acoustic.catalog import EMBEDDED
 from dictate.audio.microphone import AudioSource, Microphone, list_microphones
-from dictate.cancellation import Cancellation
+from dictate.audio.playback import Hushed, Output, loudspeaker
 from dictate.gui.background import Courier
 from dictate.gui.banner import Banner
-from dictate.gui.editor import Editor
 from dictate.gui.microphone_bar import MicrophoneBar
+from dictate.gui.playing import Playing
+from dictate.gui.user_profile import UserProfile
+from dictate.profile import Profile
 from dictate.session import Session, events
 from dictate.session.events import State
 from dictate.session.faults import explain
+from dictate.writing.outcome import Mode
 
 SHORTCUT = "F9"
 _MUTED = "The microphone gives only silence. Unmute it, or choose another."
@@ -31,44 +33,52 @@ _STATUS = {
 class Backend:
     """What lies outside the window, for tests to replace."""
 
-    open_session: Callable[[events.Listener, str | None], Session] = Session
+    open_session: Callable[[events.Listener, str | None, Profile | None], Session] = Session
     microphone: Callable[[str | None], AudioSource] = Microphone
     list_microphones: Callable[[], list[str]] = list_microphones
+    loudspeaker: Output = loudspeaker
 
 
 class Dictation(QObject):
     """Lives on the window's thread, and knows only what the session's events have told it."""
 
     changed = Signal()
+    partial = Signal(events.Partial)
+    final = Signal(events.Final)
+    file_event = Signal(object)
+    model_loaded = Signal(str)
 
     def __init__(
         self,
         backend: Backend,
         model: str | None,
+        profile: UserProfile,
         courier: Courier,
-        editor: Editor,
         bar: MicrophoneBar,
+        playing: Playing,
     ) -> None:
-        super().__init__(editor)
+        super().__init__(bar)
         self.notice = Banner("Notice")
-        self.file_banner = Banner("Transcription")
         self.state = State.OFF
         self.model_name: str | None = None
         self.is_broken = False  # Not even the embedded model loads.
-        self._backend, self._courier, self._editor, self._bar = backend, courier, editor, bar
-        self._wanted_model = model
-        self._file: Cancellation | None = None
-        self._file_has_text = False
+        self.is_transcribing = False
+        self._is_hushed = False
+        self._backend, self._courier, self._bar = backend, courier, bar
+        self._profile, self._playing = profile, playing
+        self._first_model = self._wanted_model = model
         self._has_microphone = True
-        self._is_muted = False
+        self._is_muted = self._is_lost = False
         self._microphone_problem = ""
 
-        self._session = backend.open_session(lambda event: courier.post(self._on, event), model)
+        self.session = backend.open_session(
+            lambda event: courier.post(self._on, event), model, profile.usable
+        )
         bar.button.clicked.connect(self.toggle)
-        bar.devices.activated.connect(self._on_device_chosen)
         bar.devices.about_to_open.connect(self._find_microphones)
+        playing.changed.connect(self.refresh)
         self._find_microphones()
-        self._refresh()
+        self.refresh()
 
     @property
     def is_idle(self) -> bool:
@@ -76,107 +86,115 @@ class Dictation(QObject):
         return self.is_broken or (self.state is State.OFF and not self.is_transcribing)
 
     @property
-    def is_transcribing(self) -> bool:
-        return self._file is not None
-
-    @property
     def can_listen(self) -> bool:
         return not (self.is_transcribing or self.is_broken)
 
     def toggle(self) -> None:
-        if self._session.is_on:
-            self._session.stop()
+        if self.session.is_on:
+            self.session.stop()
         else:
-            self._listen()
+            self._profile.manner.is_asleep = False
+            self.listen()
 
-    def stop(self) -> None:
-        self._session.stop()
-        if self._file:
-            self._file.request()
+    def listen(self) -> None:
+        microphone = self._backend.microphone(self._bar.devices.device)
+        player = self._playing.player
+        self.session.start(Hushed(microphone, lambda: player.is_audible or self._is_hushed))
+        self._on_state(State.OPENING)  # Its event comes later, and we are no longer idle.
 
-    def transcribe(self, path: Path) -> None:
-        self.notice.hide()
-        self._file, self._file_has_text = self._session.transcribe_file(path), False
-        self.file_banner.begin_task(f"Transcribing {path.name}", self._file.request)
-        self._refresh()
+    def hush(self, is_hushed: bool) -> None:
+        """Hear nothing while something else records the user."""
+        self._is_hushed = is_hushed
 
-    def load_model(self, name: str) -> None:
+    def load_model(self, name: str | None) -> None:
         self._wanted_model = name
-        self._session.load_model(name)
+        self.session.load_model(name)
 
     def report(self, problem: str) -> None:
         self.notice.tell(problem, is_problem=True)
 
-    def shut_down(self) -> None:
-        self._session.close()
-
-    def _listen(self) -> None:
-        self._session.start(self._backend.microphone(self._bar.devices.device))
-        self._on_state(State.OPENING)  # Its event comes later, and we are no longer idle.
+    def refresh(self) -> None:
+        manner, is_listening = self._profile.manner, self.state is State.LISTENING
+        status, hint = _STATUS[self.state]
+        if self.is_broken:
+            status, hint = "No model", "Install Dictate again"
+        elif self.is_transcribing:
+            status, hint = "Transcribing…", "Press Esc to cancel"
+        elif self._playing.is_on:
+            status, hint = "Playing…", "Speak when it has finished" * is_listening
+        elif self.state is State.OFF and not self._has_microphone:
+            status, hint = "No microphone", "You can still transcribe a recording or the sample"
+        elif is_listening and self._is_lost:
+            status, hint = "Waiting for the microphone", "Dictation goes on when it is back"
+        elif is_listening and manner.is_asleep:
+            status, hint = "Asleep", "Say “wake up”"
+        elif is_listening and self._is_muted:
+            hint = "No sound is coming in. Is the microphone muted?"
+        elif is_listening and self.model_name is None:
+            hint = "Go ahead: your words appear once the model has loaded"
+        elif manner.mode is not Mode.NORMAL:
+            status = f"{status} in {manner.mode.value} mode"
+            hint = "Say “normal mode” to leave it" if is_listening else hint
+        is_on = self.state in (State.OPENING, State.LISTENING)
+        self._bar.show_state(is_on, status, hint, is_on and manner.is_asleep)
+        self._bar.button.setEnabled(self.can_listen)
+        self.changed.emit()
 
     def _on(self, event: events.Event) -> None:
         match event:
             case events.Level(peak) if self.state is State.LISTENING:
                 self._bar.meter.show_peak(peak)
-            case events.Partial(transcript=transcript):
-                self._editor.show_live(transcript.text)
-            case events.Final(transcript=transcript):
-                self._editor.settle(transcript.text)
+            case events.Partial():
+                self.partial.emit(event)
+            case events.Final():
+                self.final.emit(event)
+                self.refresh()
             case events.StateChanged(state):
                 self._on_state(state)
             case events.MuteChanged(muted, has_sounded):
-                self._is_muted = muted
-                self._set_microphone_problem(_MUTED if muted and not has_sounded else "")
-                self._refresh()
-            case events.MicrophoneFailed(message):
+                self._is_muted = muted and not (self._playing.is_on or self._is_hushed)
+                self._set_microphone_problem(_MUTED if self._is_muted and not has_sounded else "")
+            case events.MicrophoneFailed(message) | events.MicrophoneLost(message):
+                self._is_lost = True
                 self._set_microphone_problem(message)
                 self._find_microphones()
+            case events.MicrophoneRestored(device, is_another):
+                self._on_state(self.state)
+                if is_another:
+                    self.notice.tell(f"The microphone is now “{device}”.")
             case events.RecognitionFailed(message):
                 self.report(message)
             case events.ModelLoaded(name):
                 self.model_name, self.is_broken = name, False
-                self._refresh()
+                self.model_loaded.emit(name)
+                self.refresh()
             case events.ModelFailed(message):
                 self._on_model_failed(message)
-            case events.FileProgress(fraction):
-                self.file_banner.set_progress(fraction)
-            case events.FileText(transcript) if transcript.words:
-                self._editor.append_phrase(transcript.text, as_paragraph=not self._file_has_text)
-                self._file_has_text = True
-            case events.FileFinished():
-                self._on_file_finished(event)
+            case events.FileProgress() | events.FileText() | events.FileFinished():
+                self.file_event.emit(event)
 
     def _on_state(self, state: State) -> None:
         self.state = state
         if state is State.LISTENING:
-            self._has_microphone, self._is_muted = True, False
+            self._has_microphone, self._is_muted, self._is_lost = True, False, False
             self._set_microphone_problem("")
-        elif state is State.OFF:
-            self._editor.show_live("")
-        self._refresh()
+        self.refresh()
 
     def _on_model_failed(self, message: str) -> None:
+        """If even the embedded model fails, the fault may be the profile's."""
         if self.model_name is None and self._wanted_model != EMBEDDED:
             self.load_model(EMBEDDED)
             message += "\nThe built-in model is used instead."
+        elif self.model_name is None and self.session.profile:
+            self.session.profile = None
+            self._profile.give_up(message)
+            self.load_model(self._first_model)
+            message = self._profile.problem
         elif self.model_name is None:
             self.is_broken = True
-            self.stop()
+            self.session.stop()
         self.report(message)
-        self._refresh()
-
-    def _on_file_finished(self, event: events.FileFinished) -> None:
-        self._file = None
-        self.file_banner.hide()
-        if event.error:
-            self.report(event.error)
-        elif not (self._file_has_text or event.cancelled):
-            self.notice.tell(f"No speech was found in {event.path.name}.")
-        self._refresh()
-
-    def _on_device_chosen(self) -> None:
-        if self._session.is_on:
-            self._listen()
+        self.refresh()
 
     def _find_microphones(self) -> None:
         self._courier.run(self._backend.list_microphones, self._on_found, self._on_none_found)
@@ -186,13 +204,13 @@ class Dictation(QObject):
         if not self._has_microphone:
             self._has_microphone = True
             self._set_microphone_problem("")
-            self._refresh()
 
     def _on_none_found(self, error: Exception) -> None:
         self._bar.devices.set_devices([])
         self._has_microphone = False
-        self._set_microphone_problem(explain(error))
-        self._refresh()
+        if self.notice.isHidden():  # It must not hide news of a recovery or a damaged profile.
+            self._set_microphone_problem(explain(error))
+        self.refresh()
 
     def _set_microphone_problem(self, problem: str) -> None:
         if problem:
@@ -200,19 +218,4 @@ class Dictation(QObject):
         elif self.notice.label.text() == self._microphone_problem:
             self.notice.hide()
         self._microphone_problem = problem
-
-    def _refresh(self) -> None:
-        status, hint = _STATUS[self.state]
-        if self.is_broken:
-            status, hint = "No model", "Install Dictate again"
-        elif self._file:
-            status, hint = "Transcribing…", "Press Esc to cancel"
-        elif self.state is State.OFF and not self._has_microphone:
-            status, hint = "No microphone", "You can still transcribe a recording or the sample"
-        elif self.state is State.LISTENING and self._is_muted:
-            hint = "No sound is coming in. Is the microphone muted?"
-        elif self.state is State.LISTENING and self.model_name is None:
-            hint = "Go ahead: your words appear once the model has loaded"
-        self._bar.show_state(self.state in (State.OPENING, State.LISTENING), status, hint)
-        self._bar.button.setEnabled(self.can_listen)
-        self.changed.emit()
+        self.refresh()

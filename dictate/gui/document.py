@@ -1,4 +1,4 @@
-"""The file behind the editor."""
+"""The file behind the editor, and the journal of what is not in it yet."""
 
 from pathlib import Path
 
@@ -6,10 +6,17 @@ from PySide6.QtCore import QIODevice, QObject, QSaveFile, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from dictate.errors import DictateError
+from dictate.export import FORMS
 from dictate.gui.editor import Editor
+from dictate.gui.user_profile import UserProfile
+from dictate.journal import Draft, Journal
 from dictate.textfile import read_text
+from dictate.writing.history import Edit
 
+LARGEST_BYTES = 10_000_000  # Over a million words.
+_PLAIN = ".txt"
 _TEXT_FILES = "Text (*.txt *.md);;All files (*)"
+_KINDS = {"Text (*.txt)": _PLAIN, "Markdown (*.md)": ".md", "Word document (*.docx)": ".docx"}
 _Button = QMessageBox.StandardButton
 
 
@@ -17,70 +24,140 @@ class Document(QObject):
     failed = Signal(str)
     renamed = Signal()
 
-    def __init__(self, editor: Editor, window: QWidget) -> None:
+    def __init__(self, editor: Editor, profile: UserProfile, window: QWidget) -> None:
         super().__init__(window)
         self.path: Path | None = None
-        self._editor = editor
-        self._window = window
+        self.journal = Journal(profile.name)
+        self._form = _PLAIN  # A file that was opened is saved as it stands, even if it is Markdown.
+        self._editor, self._profile, self._window = editor, profile, window
+        self._journal_has_failed = False
+        editor.edited.connect(self._record)
+        editor.document().modificationChanged.connect(self._on_modification)
+        profile.changed.connect(self.follow_privacy)
 
     @property
     def name(self) -> str:
         return self.path.name if self.path else "Untitled"
 
+    @property
+    def is_unsaved(self) -> bool:
+        return self._editor.document().isModified() and bool(self.path or self._editor.text())
+
     def new(self) -> None:
         if self.may_discard():
-            self._editor.set_text("")
-            self._rename(None)
+            self.discard()
+
+    def discard(self) -> None:
+        self._begin("", None)
 
     def choose_and_open(self) -> None:
         folder = str(self.path.parent) if self.path else ""
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, _TEXT_FILES)
-        if name and self.may_discard():
+        if name:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
         try:
-            self._editor.set_text(read_text(path))
+            if path.is_file() and path.stat().st_size > LARGEST_BYTES:
+                raise DictateError(f"{path}: over {LARGEST_BYTES // 10**6} MB; open a part of it")
+            read_text(path)  # A file that cannot be opened is no reason to ask.
+            if self.may_discard():
+                self._begin(read_text(path), path)  # The answer may have saved this very file.
         except DictateError as error:
             self.failed.emit(str(error))
-        else:
-            self._rename(path)
+
+    def recover(self) -> bool:
+        """Put the text of a window that was killed in place of ours, if there is any."""
+        journal = Journal(self._profile.name)
+        if not (draft := journal.recover()):
+            return False
+        form = draft.form if draft.form in FORMS else _PLAIN
+        self._begin(draft.text, Path(draft.path) if draft.path else None, form)
+        self.journal = journal
+        self._editor.document().setModified(True)
+        return True
+
+    def follow_privacy(self) -> None:
+        if self._profile.is_private:
+            self.journal.erase_all()
+        elif self.is_unsaved:
+            self._record(Edit(0, "", ""))
 
     def save(self) -> bool:
         return self.save_to(self.path) if self.path else self.choose_and_save()
 
     def choose_and_save(self) -> bool:
-        suggestion = str(self.path or "Untitled.txt")
-        name, _ = QFileDialog.getSaveFileName(self._window, "Save", suggestion, _TEXT_FILES)
-        return bool(name) and self.save_to(Path(name))
+        suffix = self.path.suffix.lower() if self.path else _PLAIN
+        kind = next((kind for kind in _KINDS if _KINDS[kind] == suffix), "")
+        suggestion = str(self.path or "Untitled")
+        name, kind = QFileDialog.getSaveFileName(
+            self._window, "Save", suggestion, ";;".join(_KINDS), kind
+        )
+        if not name:
+            return False
+        path = Path(name)
+        if path.suffix.lower() not in FORMS and not path.exists():
+            path = Path(name + _KINDS.get(kind, _PLAIN))
+            if (
+                path.exists()
+                and self._ask(f"Replace “{path.name}”?", _Button.Cancel) != _Button.Save
+            ):
+                return False
+        return self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
-        """The file is replaced whole or not at all."""
-        file = QSaveFile(str(path))
-        if file.open(QIODevice.OpenModeFlag.WriteOnly | QIODevice.OpenModeFlag.Text):
-            file.write(self._editor.text().encode(errors="replace"))
+        """In the form that its name asks for. The file is replaced whole or not at all."""
+        suffix = path.suffix.lower()
+        is_as_before = self.path and self.path.suffix.lower() == suffix
+        form = self._form if is_as_before else suffix if suffix in FORMS else _PLAIN
+        content, file = FORMS[form](self._editor.text()), QSaveFile(str(path))
+        if file.open(QIODevice.OpenModeFlag.WriteOnly):
+            file.write(content)
             if file.commit():
                 self._editor.document().setModified(False)
-                self._rename(path)
+                self._rename(path, form)
                 return True
         self.failed.emit(f"{path} was not saved: {file.errorString()}. Try Save as.")
         return False
 
     def may_discard(self) -> bool:
         """Asks about unsaved text, and saves it if the user wishes."""
-        text = self._editor.document()
-        if not text.isModified() or (self.path is None and text.isEmpty()):
+        if not self.is_unsaved:
             return True
-        question = QMessageBox(self._window)
-        question.setWindowTitle("Unsaved text")
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        question.setText(f"Save the changes to “{self.name}”?")
-        question.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        question.setDefaultButton(_Button.Save)
-        answer = question.exec()
-        question.deleteLater()
+        answer = self._ask(f"Save the changes to “{self.name}”?", _Button.Save, _Button.Discard)
         return self.save() if answer == _Button.Save else answer == _Button.Discard
 
-    def _rename(self, path: Path | None) -> None:
-        self.path = path
+    def _ask(self, text: str, default: _Button, also: _Button = _Button.NoButton) -> int:
+        question = QMessageBox(self._window)
+        question.setOption(QMessageBox.Option.DontUseNativeDialog)  # Ours can be worked by voice.
+        question.setWindowTitle("Dictate")
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setText(text)
+        question.setStandardButtons(_Button.Save | _Button.Cancel | also)
+        question.setDefaultButton(default)
+        answer = question.exec()
+        question.deleteLater()
+        return answer
+
+    def _begin(self, text: str, path: Path | None, form: str = _PLAIN) -> None:
+        self._editor.set_text(text)
+        self.journal.clear()
+        self._rename(path, form)
+
+    def _rename(self, path: Path | None, form: str) -> None:
+        self.path, self._form = path, form
         self.renamed.emit()
+
+    def _on_modification(self, is_modified: bool) -> None:
+        if not is_modified:
+            self.journal.clear()
+
+    def _record(self, edit: Edit) -> None:
+        if not self._profile.may_store:
+            return
+        try:
+            self.journal.record(edit, Draft(self._editor.text(), str(self.path or ""), self._form))
+        except DictateError as error:
+            if not self._journal_has_failed:
+                self._journal_has_failed = True
+                self.failed.emit(str(error))

@@ -73,6 +73,11 @@ class DeviceChoice(QComboBox):
             if self.view().isVisible():
                 super().showPopup()  # Makes room for the new list.
 
+    def choose(self, name: str | None) -> None:
+        if name and self.findData(name) < 0:
+            self.addItem(name, name)
+        self.setCurrentIndex(self.findData(name) if name else 0)
+
     def showPopup(self) -> None:
         self.about_to_open.emit()
         super().showPopup()
@@ -98,6 +103,7 @@ class MicrophoneBar(QWidget):
         self.button.setIconSize(QSize(26, 26))
         self.status, self.hint = plain_label("status"), plain_label("hint")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.about = plain_label("model")  # The profile and the model.
         self.meter = LevelMeter(theme)
         self.devices = DeviceChoice(device)
 
@@ -112,13 +118,18 @@ class MicrophoneBar(QWidget):
         row.setSpacing(12)
         row.addWidget(self.button)
         row.addLayout(words, stretch=1)
+        row.addWidget(self.about)
         row.addWidget(self.meter)
         row.addWidget(self.devices)
 
         self.button.toggled.connect(self._draw_icon)
         theme.changed.connect(self._draw_icon)
 
-    def show_state(self, is_on: bool, status: str, hint: str) -> None:
+    def show_state(self, is_on: bool, status: str, hint: str, is_asleep: bool) -> None:
+        if is_asleep != bool(self.button.property("asleep")):
+            self.button.setProperty("asleep", is_asleep)
+            self.button.style().polish(self.button)
+            self._draw_icon()
         self.button.setChecked(is_on)
         self.button.setAccessibleDescription(f"{status}. {hint}")
         self.status.setText(status)
@@ -128,4 +139,5 @@ class MicrophoneBar(QWidget):
 
     def _draw_icon(self) -> None:
         name = "stop" if self.button.isChecked() else "microphone"
+        name = "asleep" if self.button.property("asleep") else name
         self.button.setIcon(tinted_icon(name, self._theme.colours.on_accent))

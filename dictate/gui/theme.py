@@ -29,6 +29,7 @@ class Colours:
     live: str
     notice: str
     problem: str
+    doubt: str
 
 
 LIGHT = Colours(
@@ -44,6 +45,7 @@ LIGHT = Colours(
     live="#d13f3f",
     notice="#e4ecfb",
     problem="#fbebd6",
+    doubt="#c47f17",
 )
 DARK = Colours(
     window="#1b1d22",
@@ -58,6 +60,7 @@ DARK = Colours(
     live="#f07a74",
     notice="#24304a",
     problem="#45351f",
+    doubt="#dba85a",
 )
 
 

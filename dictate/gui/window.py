@@ -1,206 +1,332 @@
-"""The main window: its layout and its commands."""
+"""The main window: its parts, and how they are joined."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QIcon, QKeySequence
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QMainWindow,
-    QMenu,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QEvent, QMimeDatabase, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QVBoxLayout, QWidget
 
-from dictate import paths
 from dictate.acoustic import store
 from dictate.acoustic.catalog import DEFAULT
 from dictate.gui.background import Courier
-from dictate.gui.banner import plain_label
+from dictate.gui.correcting import Correcting
+from dictate.gui.correction_list import CorrectionList
+from dictate.gui.dialogs import Dialogs
 from dictate.gui.dictation import SHORTCUT, Backend, Dictation
 from dictate.gui.document import Document
 from dictate.gui.editor import Editor
+from dictate.gui.lessons import Lessons
+from dictate.gui.menus import add_menus
 from dictate.gui.microphone_bar import MicrophoneBar
 from dictate.gui.model_offer import ModelOffer
-from dictate.gui.theme import APPEARANCES, ICONS, Theme, tinted_icon
+from dictate.gui.page import Page
+from dictate.gui.panels.preferences import TYPE_SIZES, Preferences
+from dictate.gui.playing import Playing
+from dictate.gui.routing import Routing
+from dictate.gui.theme import ICONS, Theme
+from dictate.gui.toast import Toast
+from dictate.gui.transcription import Transcription
+from dictate.gui.user_profile import UserProfile
+from dictate.profile import DEFAULT_NAME, Profile
+from dictate.session import events
+from dictate.writing.settings import spoken_phrase
 
-SAMPLE = paths.RESOURCES / "sample.opus"
-_RECORDINGS = "Recordings (*.wav *.flac *.mp3 *.ogg *.oga *.opus);;All files (*)"
+if TYPE_CHECKING:
+    from dictate.recognizer import Recognizer
+
+_RECORDINGS = (
+    "Recordings (*.wav *.flac *.mp3 *.ogg *.oga *.opus *.m4a *.aac *.wma *.amr *.mp4 *.mov *.mkv "
+    "*.webm *.avi);;All files (*)"
+)
+_EXPECT_MS = 100
 
 
 class MainWindow(QMainWindow):
     """Call `shut_down` once it has closed."""
 
-    def __init__(self, model: str | None, backend: Backend) -> None:
+    def __init__(self, model: str | None, backend: Backend, profile: Profile | None = None) -> None:
         super().__init__()
-        self._settings = QSettings(str(paths.home() / "window.ini"), QSettings.Format.IniFormat)
-        self._courier = Courier()
-        self._close_when_idle = False
-        self.commands: dict[str, QAction] = {}
+        self._courier = courier = Courier()
+        self._when_idle: Callable[[], object] | None = None
+        self._may_close = False
+        self._expecting = QTimer(self, singleShot=True, interval=_EXPECT_MS)
+        self.preferences = preferences = Preferences(self)
+        self.profile = user = UserProfile(profile or Profile.named(), courier)
+        model = model or preferences.model or None
 
-        self.theme = Theme(self)
-        self.editor = Editor()
-        self.editor.setPlaceholderText("What you say appears here.")
-        self.document = Document(self.editor, self)
-        self.bar = MicrophoneBar(self.theme, str(self._settings.value("microphone", "")) or None)
-        self.model_label = plain_label("model")
-        self.offer = ModelOffer(self._courier)
-        self.dictation = Dictation(backend, model, self._courier, self.editor, self.bar)
+        self.theme = theme = Theme(self)
+        self.editor = editor = Editor()
+        self.toast = Toast(editor)
+        self.document = Document(editor, user, self)
+        self.bar = MicrophoneBar(theme, preferences.microphone or None)
+        self.offer = ModelOffer(courier)
+        self.playing = playing = Playing(backend.loudspeaker, courier)
+        self.dictation = Dictation(backend, model, user, courier, self.bar, playing)
+        self.lessons = Lessons(user, self.recognizer, courier)
+        panel = CorrectionList(self, theme)
+        self.correcting = Correcting(panel, user, self.recognizer, playing, courier)
+        self.page = Page(
+            editor, user.manner, theme, preferences, self.correcting, playing, self.lessons
+        )
+        self.routing = Routing(self.page, self.correcting, self._clickables)
+        self.transcription = Transcription(self.dictation.session, self.page)
+        self.dialogs = Dialogs(self, backend)
+        self._banners = (self.offer, self.dictation.notice, self.transcription)
 
         self._lay_out()
-        self._add_menus()
-        self._add_toolbar()
+        self.commands = add_menus(self)
         self._connect()
-        self._restore()
-        self._refresh()
-        if model is None:
-            self.offer.offer_unless_declined()
-        elif model == DEFAULT and not store.is_installed():
-            self.offer.offer()
+        self._restore(model)
+
+    def recognizer(self) -> "Recognizer | None":
+        return self.dictation.session.recognizer
 
     def shut_down(self) -> None:
         self._courier.close()
-        self.offer.shut_down()
-        self.dictation.shut_down()
+        self._expecting.stop()
+        self.playing.stop()
+        self.page.teach()
+        for part in (self.dialogs, self.offer, self.lessons):
+            part.shut_down()
+        self.dictation.session.close()
+        self.document.journal.close()
+
+    def stop(self) -> None:
+        """The innermost thing that is going on."""
+        if self.playing.is_on:
+            self.playing.stop()
+        elif self.correcting.is_open:
+            self.correcting.close()
+        else:
+            self.dictation.session.stop()
+            self.transcription.cancel()
+
+    def transcribe(self, path: Path) -> None:
+        if self.dictation.is_broken:
+            return
+        self.dictation.notice.hide()
+        self.dictation.session.stop()
+        self.transcription.add(path)
+
+    def choose_recording(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, "Transcribe a recording", "", _RECORDINGS)
+        if name:
+            self.transcribe(Path(name))
+
+    def recover(self) -> None:
+        journal, notice = self.document.journal, self.dictation.notice
+        if not journal.count_abandoned():
+            self.toast.tell("There is no text to recover.")
+        elif self.document.may_discard() and self.document.recover():
+            news = "This text was not saved when Dictate last ended, and has been recovered."
+            more = " There is more: see Recover in the File menu." * bool(journal.count_abandoned())
+            notice.tell(news + more)
+
+    def copy_all(self) -> None:
+        if text := self.editor.text():
+            QApplication.clipboard().setText(text)
+
+    def change_type_size(self, by: int) -> None:
+        if self.preferences.type_size + by in TYPE_SIZES:
+            self.preferences.type_size += by
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Words that are still on their way arrive before the question about saving."""
-        if not self.dictation.is_idle:
-            self._close_when_idle = True
-            self.dictation.stop()
-            event.ignore()
-        elif self.document.may_discard():
-            self._settings.setValue("geometry", self.saveGeometry())
-            self._settings.sync()
-        else:
-            event.ignore()
+        if self._may_close or (self.dictation.is_idle and self.document.may_discard()):
+            self.document.journal.clear()
+            self.preferences.file.setValue("geometry", self.saveGeometry())
+            self.preferences.file.sync()
+            self.dialogs.close()
+            return
+        event.ignore()
+        if not self.dictation.is_idle and not self._when_idle:
+            was_listening = self.dictation.session.is_on
+            self._when_idle = lambda: self._ask_and_close(was_listening)
+            self.dictation.session.stop()
+            self.transcription.cancel()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.profile.reread()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the user's file.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        QTimer.singleShot(0, self, lambda: self._take_files(files))  # Ends the drag first.
+
+    def _take_files(self, files: list[Path]) -> None:
+        kinds = QMimeDatabase()
+        texts = [file for file in files if kinds.mimeTypeForFile(str(file)).inherits("text/plain")]
+        if len(texts) > 1 or (texts and self.transcription.is_on):
+            self.dictation.report(
+                "Drop one text at a time, when no recording is being transcribed."
+            )
+            return
+        for file in texts:
+            self.document.open(file)
+        for file in files:
+            if file not in texts:
+                self.transcribe(file)
+
+    def _ask_and_close(self, is_listening: bool) -> None:
+        """The question can be answered by voice, and after "cancel" dictation goes on."""
+        if is_listening and self.document.is_unsaved:
+            self.dictation.listen()
+        self._may_close = self.document.may_discard()
+        if self._may_close:
+            self.close()
 
     def _lay_out(self) -> None:
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(16, 2, 16, 10)
         column.setSpacing(10)
-        for banner in (self.offer, self.dictation.notice, self.dictation.file_banner):
+        for banner in self._banners:
             column.addWidget(banner)
         column.addWidget(self.editor, stretch=1)
         column.addWidget(self.bar)
         self.setCentralWidget(page)
         self.setWindowIcon(QIcon(str(ICONS / "dictate.svg")))
-        self.setMinimumSize(680, 440)
-        self.resize(880, 620)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(680, 480)
+        self.resize(1020, 680)
+        self.editor.setPlaceholderText(f"Press {SHORTCUT} and speak, or drop a recording here.")
         self.editor.setFocus()
 
-    def _add_menus(self) -> None:
-        def add(menu: QMenu, name: str, label: str, keys: str, do: Callable[[], object]) -> None:
-            action = self.commands[name] = menu.addAction(label)
-            action.setShortcuts(QKeySequence.listFromString(keys))
-            action.triggered.connect(lambda: do())
-
-        menu = self.menuBar().addMenu("&File")
-        add(menu, "new", "&New", "Ctrl+N", self.document.new)
-        add(menu, "open", "&Open…", "Ctrl+O", self.document.choose_and_open)
-        add(menu, "save", "&Save", "Ctrl+S", self.document.save)
-        add(menu, "save_as", "Save &as…", "Ctrl+Shift+S", self.document.choose_and_save)
-        menu.addSeparator()
-        add(menu, "quit", "&Quit", "Ctrl+Q", self.close)
-
-        menu = self.menuBar().addMenu("&Edit")
-        add(menu, "undo", "&Undo", "Ctrl+Z", self.editor.undo)
-        add(menu, "redo", "&Redo", "Ctrl+Shift+Z", self.editor.redo)
-        menu.addSeparator()
-        add(menu, "cut", "Cu&t", "Ctrl+X", self.editor.cut)
-        add(menu, "copy_selection", "&Copy", "Ctrl+C", self.editor.copy)
-        add(menu, "paste", "&Paste", "Ctrl+V", self.editor.paste)
-        add(menu, "copy", "Copy &all", "Ctrl+Shift+C", self._copy_all)
-
-        menu = self.menuBar().addMenu("&Dictation")
-        add(menu, "listen", "&Microphone on or off", f"{SHORTCUT}; Ctrl+D", self.dictation.toggle)
-        self.commands["listen"].setAutoRepeat(False)
-        add(menu, "stop", "St&op", "Esc", self.dictation.stop)
-        menu.addSeparator()
-        add(menu, "recording", "&Transcribe a recording…", "Ctrl+T", self._choose_recording)
-        add(menu, "sample", "Try the &sample", "", partial(self.dictation.transcribe, SAMPLE))
-        menu.addSeparator()
-        add(menu, "install", "&Install the accurate model…", "", self.offer.offer)
-
-        menu, group = self.menuBar().addMenu("&View"), QActionGroup(self)
-        for name in APPEARANCES:
-            add(menu, name, f"&{name} colours", "", partial(self._set_appearance, name))
-            group.addAction(self.commands[name]).setCheckable(True)
-
-    def _add_toolbar(self) -> None:
-        toolbar = self.addToolBar("Tools")
-        toolbar.setMovable(False)
-        toolbar.toggleViewAction().setVisible(False)
-        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        toolbar.setIconSize(QSize(26, 18))  # The spare width parts an icon from its label.
-        self._tools = [self.commands[name] for name in ("open", "save", "copy")]
-        toolbar.addActions(self._tools)
-        toolbar.addSeparator()
-        self._tools += [self.commands[name] for name in ("recording", "sample")]
-        toolbar.addActions(self._tools[-2:])
-        self.model_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.model_label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        toolbar.addWidget(self.model_label)
-
     def _connect(self) -> None:
-        self.theme.changed.connect(self._draw_icons)
+        dictation, routing, transcription = self.dictation, self.routing, self.transcription
         self.editor.document().modificationChanged.connect(self.setWindowModified)
-        self.document.renamed.connect(self._refresh)
-        self.document.failed.connect(self.dictation.report)
-        self.dictation.changed.connect(self._refresh)
-        self.offer.installed.connect(partial(self.dictation.load_model, DEFAULT))
-        self.bar.devices.activated.connect(self._remember_device)
+        self.preferences.changed.connect(self._apply_preference)
+        self.offer.installed.connect(lambda: dictation.load_model(DEFAULT))
+        self.bar.devices.activated.connect(self._on_device_chosen)
+        dictation.partial.connect(self._on_partial)
+        dictation.final.connect(self._on_final)
+        dictation.file_event.connect(self._on_file_event)
+        dictation.model_loaded.connect(self.lessons.use_model)
+        transcription.changed.connect(self._on_transcription_changed)
+        routing.microphone_off.connect(dictation.session.stop)
+        routing.help_wanted.connect(self.dialogs.show_help)
+        for told in (routing.told, self.correcting.told, self.lessons.told, self.playing.failed):
+            told.connect(self.toast.tell)
+        for failed in (self.document.failed, transcription.failed):
+            failed.connect(dictation.report)
+        for changed in (self.document.renamed, self.profile.changed, dictation.changed):
+            changed.connect(self._refresh)
+        self.correcting.changed.connect(self._refresh)
+        self._expecting.timeout.connect(self._expect)
+        self.editor.cursorPositionChanged.connect(self._expect_soon)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._expect_soon)
 
-    def _restore(self) -> None:
-        if self._settings.contains("geometry"):
-            self.restoreGeometry(self._settings.value("geometry"))
-        saved = self._settings.value("appearance")
-        appearance = saved if saved in APPEARANCES else APPEARANCES[0]
-        self.commands[appearance].setChecked(True)
-        self.theme.set_appearance(appearance)
+    def _restore(self, model: str | None) -> None:
+        if self.preferences.file.contains("geometry"):
+            self.restoreGeometry(self.preferences.file.value("geometry"))
+        for name in ("appearance", "type_size"):
+            self._apply_preference(name)
+        if self.document.journal.count_abandoned():
+            self.recover()
+        self.document.follow_privacy()
+        if self.profile.problem:
+            self.dictation.report(self.profile.problem)
+        if model is None:
+            self.offer.offer_unless_declined()
+        elif model == DEFAULT and not store.is_installed():
+            self.offer.offer()
+        self._refresh()
+
+    def _apply_preference(self, name: str) -> None:
+        preferences = self.preferences
+        if name == "appearance":
+            self.commands[preferences.appearance].setChecked(True)
+            self.theme.set_appearance(preferences.appearance)
+        elif name == "type_size":
+            self.editor.set_type_size(preferences.type_size)
+        elif name == "microphone":
+            self.bar.devices.choose(preferences.microphone or None)
+            if self.dictation.session.is_on:
+                self.dictation.listen()
+        elif name == "model" and preferences.model == DEFAULT and not store.is_installed():
+            self.offer.offer()
+        elif name == "model":
+            self.dictation.load_model(preferences.model or None)
+        self.editor.viewport().update()
+
+    def _on_device_chosen(self) -> None:
+        self.preferences.microphone = self.bar.devices.device or ""
+
+    def _on_partial(self, event: events.Partial) -> None:
+        self.routing.preview(event.transcript.words)
+        self.lessons.note_speech()
+        self._expect_soon()
+
+    def _on_final(self, event: events.Final) -> None:
+        self.routing.deliver(event.transcript.words, event.phrase)
+        self.profile.reread()
+
+    def _on_file_event(self, event: events.FileProgress) -> None:
+        self.lessons.note_speech()
+        self.transcription.take(event)
+
+    def _on_transcription_changed(self) -> None:
+        self.dictation.is_transcribing = self.transcription.is_on
+        self.dictation.refresh()
+
+    def _expect_soon(self) -> None:
+        if self.dictation.session.is_on and not self._expecting.isActive():
+            self._expecting.start()
+
+    def _expect(self) -> None:
+        self.dictation.session.expect(self.routing.expected())
+
+    def _clickables(self) -> dict[str, Callable[[], object]]:
+        found: dict[str, Callable[[], object]] = {}
+        for action in self.commands.values():
+            for label in (action.text(), action.iconText()) if action.isEnabled() else ():
+                found[label] = action.trigger
+        for banner in self._banners:
+            for label, button in banner.buttons.items() if banner.isVisible() else ():
+                found[label] = button.click
+        return {spoken_phrase(label.replace("&", "")): click for label, click in found.items()}
 
     def _refresh(self) -> None:
-        dictation = self.dictation
+        dictation, profile = self.dictation, self.profile
         name = self.document.name.replace("[*]", "[*][*]")  # Qt's mark for "modified".
         self.setWindowTitle(f"{name}[*] \N{EN DASH} Dictate")
         loading = "" if dictation.is_broken else "Loading…"
-        self.model_label.setText(
-            f"{dictation.model_name.capitalize()} model" if dictation.model_name else loading
+        model = f"{dictation.model_name.capitalize()} model" if dictation.model_name else loading
+        about = (
+            profile.name * (profile.name != DEFAULT_NAME),
+            "Private" * profile.is_private,
+            model,
         )
-        self.commands["listen"].setEnabled(dictation.can_listen)
-        self.commands["stop"].setEnabled(not dictation.is_idle)
-        self.commands["install"].setEnabled(dictation.model_name not in (None, DEFAULT))
-        for command in ("new", "open"):
-            self.commands[command].setEnabled(not dictation.is_transcribing)
-        for command in ("recording", "sample"):
-            self.commands[command].setEnabled(dictation.is_idle and dictation.can_listen)
-        if self._close_when_idle and dictation.is_idle:
-            self._close_when_idle = False
-            QTimer.singleShot(0, self, self.close)
-
-    def _draw_icons(self) -> None:
-        for name, action in self.commands.items():
-            if action in self._tools:
-                action.setIcon(tinted_icon(name, self.theme.colours.text))
-                action.setIconVisibleInMenu(False)
-
-    def _set_appearance(self, appearance: str) -> None:
-        self._settings.setValue("appearance", appearance)
-        self.theme.set_appearance(appearance)
-
-    def _remember_device(self) -> None:
-        self._settings.setValue("microphone", self.bar.devices.device or "")
-
-    def _copy_all(self) -> None:
-        if text := self.editor.text():
-            QApplication.clipboard().setText(text)
-
-    def _choose_recording(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Transcribe a recording", "", _RECORDINGS)
-        if name:
-            self.dictation.transcribe(Path(name))
+        self.bar.about.setText(" \N{MIDDLE DOT} ".join(filter(None, about)))
+        for names, is_enabled in {
+            ("listen",): dictation.can_listen,
+            ("stop",): not dictation.is_idle or self.correcting.is_open or self.playing.is_on,
+            ("install",): dictation.model_name not in (None, DEFAULT),
+            ("new", "open", "recover"): not dictation.is_transcribing,
+            ("recording", "sample"): dictation.can_listen,
+            ("vocabulary", "learning"): bool(profile.usable),
+        }.items():
+            for each in names:
+                self.commands[each].setEnabled(is_enabled)
+        # The system's own file dialogs cannot be worked by voice.
+        is_on = dictation.session.is_on
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs, is_on)
+        if is_on:
+            self._expect()
+        if dictation.is_idle:
+            self.editor.live.show("")
+            if self._when_idle:
+                QTimer.singleShot(0, self, self._when_idle)
+                self._when_idle = None

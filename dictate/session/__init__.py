@@ -1,7 +1,6 @@
 """Live dictation, free of any interface. The window and `dictate listen` drive the same one."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ from dictate.language.expected import Expected
 from dictate.profile import Profile
 from dictate.session.capture import Capture, Cutter
 from dictate.session.events import Listener, State, StateChanged
-from dictate.session.worker import Worker
+from dictate.session.worker import Rewrite, Worker
 
 if TYPE_CHECKING:
     from dictate.recognizer import Recognizer
@@ -47,13 +46,14 @@ class Session:
         load_recognizer: Callable[[str | None], "Recognizer"] | None = None,
         make_cutter: Callable[[], Cutter] = _make_cutter,
     ) -> None:
+        self.profile = profile  # A change counts from the next `load_model`.
         self._emit = listener
         self._make_cutter = make_cutter
         self._lock = RLock()  # Guards the state, and keeps its announcements in order.
         self._state = State.OFF
         self._capture: Capture | None = None  # The latest, whether open or not.
         self._worker = Worker(
-            load_recognizer or partial(_load_recognizer, profile=profile), listener
+            load_recognizer or (lambda name: _load_recognizer(name, self.profile)), listener
         )
         self._worker.load_model(model)
 
@@ -102,10 +102,11 @@ class Session:
         """Change the model as soon as no phrase is under way."""
         self._worker.load_model(model)
 
-    def transcribe_file(self, path: Path) -> Cancellation:
-        """Speech that comes meanwhile is recognised after the file."""
+    def transcribe_file(self, path: Path, rewrite: Rewrite = iter) -> Cancellation:
+        """Speech that comes meanwhile is recognised after the file, whose phrases go through
+        `rewrite` on the session's thread."""
         cancellation = Cancellation()
-        self._worker.transcribe_file(path, cancellation)
+        self._worker.transcribe_file(path, cancellation, rewrite)
         return cancellation
 
     def close(self) -> None:

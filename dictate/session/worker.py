@@ -1,7 +1,7 @@
 """The thread that owns the recognizer, and the order in which it works."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Condition, Thread
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # After a partial result the next one waits for this share of the time that it took.
 REST_SHARE = 0.15
+
+Rewrite = Callable[[Iterable[Transcript]], Iterable[Transcript]]
 
 
 @dataclass
@@ -44,6 +46,7 @@ class _EndOfStream:
 class _File:
     path: Path
     cancellation: Cancellation
+    rewrite: Rewrite
 
 
 _Job = _Load | _Snapshot | _EndOfStream | _File
@@ -99,8 +102,8 @@ class Worker:
     def end_stream(self, on_done: Callable[[], None]) -> None:
         self._add(_EndOfStream(on_done))
 
-    def transcribe_file(self, path: Path, cancellation: Cancellation) -> None:
-        self._add(_File(path, cancellation))
+    def transcribe_file(self, path: Path, cancellation: Cancellation, rewrite: Rewrite) -> None:
+        self._add(_File(path, cancellation, rewrite))
 
     def close(self) -> None:
         """Gives up on files, but finishes the speech."""
@@ -211,7 +214,7 @@ class Worker:
             self._emit(events.FileProgress(done_s / duration_s if done_s < duration_s else 1.0))
 
         for result in self._recognizer.transcribe_files([job.path], advance, job.cancellation):
-            for transcript in result.phrases:
+            for transcript in job.rewrite(result.phrases):
                 self._emit(events.FileText(transcript))
 
 

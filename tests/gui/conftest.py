@@ -1,7 +1,9 @@
 import os
+from contextlib import nullcontext
 from functools import partial
 
 import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from dictate.gui.dictation import Backend
 from dictate.gui.window import MainWindow
@@ -32,7 +34,25 @@ def microphones():
 
 
 @pytest.fixture
-def open_window(qtbot, until, store, microphones, monkeypatch):
+def played():
+    """The blocks of sound that have reached the loudspeaker."""
+    return []
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Sets what the user will say to a question, and to a dialog that asks for a file."""
+
+    def answer(button=None, path="", kind=""):
+        monkeypatch.setattr(QMessageBox, "exec", lambda _: button)
+        for dialog in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(path), kind))
+
+    return answer
+
+
+@pytest.fixture
+def open_window(qtbot, until, store, microphones, played, monkeypatch):
     monkeypatch.setattr(capture, "WAIT_S", PATIENCE_S)
     windows = []
 
@@ -40,9 +60,14 @@ def open_window(qtbot, until, store, microphones, monkeypatch):
         microphones.append((name, FakeSource()))
         return microphones[-1][1]
 
-    def open_window(model=None, load=FakeRecognizer, list_microphones=lambda: ["USB", "Headset"]):
-        backend = Backend(partial(fake_session, load_recognizer=load), microphone, list_microphones)
-        window = MainWindow(model, backend)
+    def open_window(
+        model=None, load=FakeRecognizer, list_microphones=lambda: ["USB", "Headset"], profile=None
+    ):
+        def session(listener, model, profile):
+            return fake_session(listener, model, load, profile)
+
+        backend = Backend(session, microphone, list_microphones, lambda: nullcontext(played.append))
+        window = MainWindow(model, backend, profile)
         windows.append(window)
         with qtbot.waitActive(window, timeout=PATIENCE_S * 1000):
             window.show()

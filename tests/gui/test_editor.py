@@ -2,10 +2,11 @@ import random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QInputMethodEvent, QTextCursor
+from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from dictate.gui.editor import Editor
+from dictate.writing.field import Span
 
 
 @pytest.fixture
@@ -24,15 +25,17 @@ def drawn_live(editor):
 
 
 def select(editor, start, end):
-    cursor = editor.textCursor()
-    cursor.setPosition(start)
-    cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-    editor.setTextCursor(cursor)
+    editor.select(Span(*sorted((start, end))))
+
+
+def settle(editor, text):
+    editor.live.show("")
+    editor.replace(editor.selection(), text)
 
 
 def test_live_text_is_drawn_but_is_no_part_of_the_document(editor):
     editor.set_text("Dear")
-    editor.show_live("sir or")
+    editor.live.show(" sir or")
 
     assert drawn_live(editor) == " sir or"
     assert editor.text() == "Dear"
@@ -41,12 +44,12 @@ def test_live_text_is_drawn_but_is_no_part_of_the_document(editor):
 
 
 def test_typing_goes_before_the_live_text(editor, qtbot):
-    editor.show_live("how are")
+    editor.live.show("How are")
     qtbot.keyClicks(editor, "Hi.")
     qtbot.keyClick(editor, Qt.Key.Key_Return)
     assert drawn_live(editor) == "How are"
 
-    editor.settle("how are you")
+    settle(editor, "How are you")
     assert editor.text() == "Hi.\nHow are you"
     assert drawn_live(editor) == ""
 
@@ -60,8 +63,8 @@ def test_enter_adds_a_line_even_on_an_empty_one(editor, qtbot):
 
 def test_each_phrase_is_one_step_to_undo(editor, qtbot):
     qtbot.keyClicks(editor, "One")
-    editor.settle("two three")
-    editor.settle("four")
+    settle(editor, " two three")
+    settle(editor, " four")
     qtbot.keyClicks(editor, "!")
 
     seen = []
@@ -71,41 +74,37 @@ def test_each_phrase_is_one_step_to_undo(editor, qtbot):
     assert seen == ["One two three four", "One two three", "One", ""]
 
 
-def test_only_final_words_replace_a_selection(editor):
-    editor.set_text("A 😀 red car")
-    select(editor, 5, 8)
-    editor.show_live("glue")
-    editor.settle("")
-    assert editor.text() == "A 😀 red car"
+def test_positions_count_code_points(editor):
+    editor.set_text("A 😀 red 𝄞 car")
+    select(editor, 4, 7)
+    assert editor.textCursor().selectedText() == "red"
 
-    editor.settle("blue")
-    assert editor.text() == "A 😀 blue car"
+    settle(editor, "🔵")
+    assert (editor.text(), editor.selection()) == ("A 😀 🔵 𝄞 car", (5, 5))
 
 
-def test_a_recording_is_appended_without_touching_the_selection(editor):
+def test_text_is_added_to_the_end_without_touching_the_selection(editor):
     editor.set_text("Notes")
-    select(editor, 0, 2)
-    editor.append_phrase("first", as_paragraph=True)
-    editor.append_phrase("second", as_paragraph=False)
+    select(editor, 2, 5)
+    editor.add_to_end(" more")
 
-    assert editor.text() == "Notes\n\nFirst second"
-    assert editor.textCursor().selectedText() == "No"
+    assert (editor.text(), editor.textCursor().selectedText()) == ("Notes more", "tes")
 
 
 def test_live_text_gives_way_to_an_input_method(editor):
-    editor.show_live("spoken")
+    editor.live.show("spoken")
     QApplication.sendEvent(editor, QInputMethodEvent("に", []))
-    editor.show_live("spoken words")
+    editor.live.show("spoken words")
     assert drawn_live(editor) == "に"
 
     commit = QInputMethodEvent()
     commit.setCommitString("日")
     QApplication.sendEvent(editor, commit)
-    assert (editor.text(), drawn_live(editor)) == ("日", " spoken words")
+    assert (editor.text(), drawn_live(editor)) == ("日", "spoken words")
 
 
 def test_long_live_text_scrolls_into_view(editor):
-    editor.show_live("word " * 200)
+    editor.live.show("word " * 200)
 
     assert editor.verticalScrollBar().value() > 0
 
@@ -113,21 +112,25 @@ def test_long_live_text_scrolls_into_view(editor):
 def test_editing_works_the_same_with_and_without_live_text(editor, qtbot):
     def edit_at_random(live_text):
         editor.set_text("First line\n\nThird line")
-        editor.show_live(live_text)
+        editor.live.show(live_text)
         keys = [Qt.Key.Key_A, Qt.Key.Key_Return, Qt.Key.Key_Backspace, Qt.Key.Key_Left]
         edits = [lambda key=key: qtbot.keyClick(editor, key) for key in keys] + [
             lambda: qtbot.mouseClick(
                 editor.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 9)
             ),
-            lambda: editor.insertPlainText("one\ntwo\n"),
-            lambda: select(editor, editor.textCursor().position(), len(editor.text()) // 2),
+            lambda: editor.insertPlainText("one\n😀two\n"),
+            lambda: editor.replace(editor.selection(), "𝄞 said\n"),
+            lambda: select(editor, editor.selection().end, len(editor.text()) // 2),
             editor.undo,
             editor.redo,
         ]
+        told = [editor.text()]
+        editor.edited.connect(lambda edit, _: told.append(edit.applied_to(told[-1])))
         for edit in random.Random(0).choices(edits, k=400):
             edit()
             QApplication.processEvents()
             assert drawn_live(editor).strip().lower() == live_text
+            assert editor.text() == told[-1] == editor.toPlainText()
         return editor.text()
 
     assert edit_at_random("live") == edit_at_random("")

@@ -16,7 +16,7 @@ def test_dictation_goes_on_while_the_model_installs(open_window, store, until, m
     until(lambda: window.editor.text() == "One")
 
     store.may_finish.set()
-    until(lambda: window.model_label.text() == "Accurate model")
+    until(lambda: window.bar.about.text() == "Accurate model")
     microphones[0][1].say("two.")
     until(lambda: window.editor.text() == "One two")
 

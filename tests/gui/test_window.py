@@ -1,37 +1,33 @@
+import zipfile
+
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtGui import QAccessible, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QMessageBox,
+    QTextEdit,
+)
 
 from dictate.errors import DictateError
 from dictate.gui.theme import DARK
+from dictate.profile import Profile
 from tests.fakes import FakeRecognizer, write_recording
+from tests.gui.helpers import notice, say
 
 Button = QMessageBox.StandardButton
-
-
-@pytest.fixture
-def answer(monkeypatch):
-    """Sets what the user will say to a question, and to a dialog that asks for a file."""
-
-    def answer(button=None, path=""):
-        monkeypatch.setattr(QMessageBox, "exec", lambda _: button)
-        for dialog in ("getOpenFileName", "getSaveFileName"):
-            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(path), ""))
-
-    return answer
-
-
-def notice(window):
-    banner = window.dictation.notice
-    return banner.label.text() if banner.isVisible() else ""
 
 
 def test_the_shortcut_dictates_into_the_editor(window, qtbot, until, microphones):
     qtbot.keyClick(window.editor, Qt.Key.Key_F9)
     assert window.bar.status.text() == "Opening the microphone…"
     microphones[0][1].say("one two")
-    until(lambda: window.editor.live_text == "one two")
+    until(lambda: window.editor.live.text == "One two")
     assert window.bar.status.text() == "Listening"
     assert window.bar.button.isChecked()
     assert window.bar.meter.value() > 0
@@ -39,7 +35,7 @@ def test_the_shortcut_dictates_into_the_editor(window, qtbot, until, microphones
 
     qtbot.keyClick(window.editor, Qt.Key.Key_F9)
     until(lambda: window.bar.status.text() == "Ready")
-    assert (window.editor.text(), window.editor.live_text) == ("One two", "")
+    assert (window.editor.text(), window.editor.live.text) == ("One two", "")
     assert not window.bar.button.isChecked()
 
 
@@ -88,10 +84,9 @@ def test_a_transcription_shows_progress_and_can_be_cancelled(open_window, until,
     recognizer = FakeRecognizer()
     recognizer.may_finish.clear()
     window = open_window(load=lambda _: recognizer)
-    banner = window.dictation.file_banner
-    window.dictation.transcribe(write_recording(tmp_path / "a.wav", "one. two"))
-    until(lambda: window.editor.text() == "One")
-    assert banner.progress.value() == banner.progress.maximum() // 2
+    banner = window.transcription
+    window.transcribe(write_recording(tmp_path / "a.wav", "one. two"))
+    until(lambda: banner.progress.value() == banner.progress.maximum() // 2)
     assert not window.bar.button.isEnabled()
 
     banner.buttons["Cancel"].click()
@@ -102,7 +97,7 @@ def test_a_transcription_shows_progress_and_can_be_cancelled(open_window, until,
 
 
 def test_a_bad_recording_is_named_in_plain_text(window, until, tmp_path):
-    window.dictation.transcribe(tmp_path / "<b>gone.wav")
+    window.transcribe(tmp_path / "<b>gone.wav")
     until(lambda: "<b>gone.wav" in notice(window))
 
     formats = {label.textFormat() for label in window.findChildren(QLabel)}
@@ -117,7 +112,7 @@ def test_a_model_that_fails_gives_way_to_the_embedded_one(open_window):
 
     window = open_window(load=load)
 
-    assert window.model_label.text() == "Classic model"
+    assert window.bar.about.text() == "Classic model"
     assert "is damaged" in notice(window)
 
 
@@ -137,7 +132,7 @@ def test_open_and_save_keep_the_text_exactly(window, answer, tmp_path):
     path.write_text(text, encoding="utf-16")
     answer(path=path)
     window.commands["open"].trigger()
-    window.editor.show_live("not yet")
+    window.editor.live.show("not yet")
     window.commands["save"].trigger()
     window.commands["copy"].trigger()
 
@@ -147,7 +142,7 @@ def test_open_and_save_keep_the_text_exactly(window, answer, tmp_path):
 
 
 def test_a_failed_save_is_reported_and_keeps_the_window_open(window, answer, tmp_path):
-    window.editor.settle("precious")
+    say(window, "precious")
     answer(Button.Save, tmp_path / "no such folder" / "a.txt")
 
     assert not window.close()
@@ -157,7 +152,7 @@ def test_a_failed_save_is_reported_and_keeps_the_window_open(window, answer, tmp
 
 @pytest.mark.parametrize(("button", "left"), [(Button.Cancel, "Draft"), (Button.Discard, "")])
 def test_new_asks_about_unsaved_text(window, answer, button, left):
-    window.editor.settle("draft")
+    say(window, "draft")
     answer(button)
     window.commands["new"].trigger()
 
@@ -180,13 +175,135 @@ def test_the_choice_of_colours_is_remembered(open_window):
     assert open_window().theme.colours == DARK
 
 
-def test_every_control_has_an_accessible_name(open_window):
-    controls = [
+def test_the_type_size_is_remembered(open_window):
+    window = open_window()
+    before = window.editor.font().pointSize()
+    window.commands["larger"].trigger()
+
+    assert window.editor.font().pointSize() == open_window().editor.font().pointSize() == before + 1
+
+
+@pytest.mark.parametrize("is_correcting", [False, True])
+def test_tab_reaches_every_control_and_each_has_a_name(open_window, qtbot, until, is_correcting):
+    window = open_window()
+    if is_correcting:
+        say(window, "buy flower", "correct flower")
+        until(window.correcting.panel.list.isVisible)
+    controls = {
         widget
-        for widget in open_window().findChildren(QWidget)
-        if widget.isVisible() and widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
-    ]
+        for kind in (QAbstractButton, QComboBox, QLineEdit, QListWidget, QTextEdit)
+        for widget in window.findChildren(kind)
+        if widget.isVisible() and widget.isEnabled()
+    }
+    reached = set()
+    for _ in range(2 * len(controls)):
+        window.focusNextChild()
+        reached.add(window.focusWidget())
     names = [QAccessible.queryAccessibleInterface(w).text(QAccessible.Text.Name) for w in controls]
 
-    assert {"Document", "Microphone", "Download"} <= set(names)
+    assert controls <= reached
+    assert {"Document", "Microphone", "Download", "Vocabulary", "Settings"} <= set(names)
+    assert ("Alternatives" in names) == is_correcting
     assert all(names)
+
+
+@pytest.mark.parametrize("name", ["settings", "vocabulary", "learning", "help"])
+def test_a_dialog_opens_and_closes_by_voice(window, until, name):
+    say(window, f"click {name}")
+    until(lambda: name in window.dialogs.made and window.dialogs.made[name].isActiveWindow())
+    say(window, "close")
+    until(window.dialogs.made[name].isHidden)
+
+    assert window.editor.text() == ""
+
+
+def test_the_question_about_saving_is_answered_by_voice(window, until, microphones):
+    window.bar.button.click()
+    microphones[0][1].say("one")
+    was_listening = []
+
+    def answer_when_asked():
+        if QApplication.activeModalWidget():
+            timer.stop()
+            was_listening.append(window.dictation.session.is_on)
+            say(window, "select all", "discard")
+
+    timer = QTimer(window, interval=5, timeout=answer_when_asked)
+    timer.start()
+    window.close()
+    until(window.isHidden)
+
+    assert was_listening == [True]
+    assert (window.editor.text(), window.editor.selection()) == ("One", (3, 3))
+
+
+def test_sleep_and_modes_show_and_are_listened_for(window, until, microphones):
+    window.bar.button.click()
+    microphones[0][1].say("one.")
+    until(lambda: window.editor.text() == "One")
+    recognizer = window.recognizer()
+    assert "scratch that" in recognizer.expected.commands
+
+    say(window, "spell mode")
+    assert window.bar.status.text() == "Listening in spell mode"
+    say(window, "normal mode", "go to sleep")
+    microphones[0][1].say("two.")
+    until(lambda: recognizer.expected.commands == ("wake up",))
+    assert window.bar.status.text() == "Asleep"
+
+    say(window, "microphone off")
+    assert window.dictation.session.is_on
+    window.dictation.toggle()
+    until(lambda: window.dictation.is_idle)
+    assert window.editor.text() == "One"
+
+
+def test_microphone_off(window, until):
+    window.bar.button.click()
+    say(window, "microphone off")
+    until(lambda: window.dictation.is_idle)
+
+    assert window.editor.text() == ""
+
+
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Only the newest Qt has another way.
+def test_dropped_files_are_opened_or_transcribed(window, until, tmp_path):
+    (tmp_path / "notes.txt").write_text("Notes")
+    files = [tmp_path / "notes.txt", write_recording(tmp_path / "a.wav", "one. seven")]
+    files.append(write_recording(tmp_path / "b.wav", "two"))
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(file)) for file in files])
+    given = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
+    for event in (QDragEnterEvent(QPoint(99, 99), *given), QDropEvent(QPoint(99, 99), *given)):
+        QApplication.sendEvent(window.editor.viewport(), event)
+    until(lambda: window.editor.text() == "Notes\n\nOne\n\nTwo")
+
+    assert "a.wav is cut short" in notice(window)
+
+
+def test_the_name_or_the_chosen_kind_decides_the_form(window, answer, tmp_path):
+    window.editor.insertPlainText("2 * 3")
+    answer(path=tmp_path / "a", kind="Markdown (*.md)")
+    window.commands["save"].trigger()
+    answer(path=tmp_path / "a.docx")
+    window.commands["save_as"].trigger()
+    assert (tmp_path / "a.md").read_text() == "2 \\* 3"
+    assert zipfile.is_zipfile(tmp_path / "a.docx")
+
+    window.document.open(tmp_path / "a.md")
+    window.commands["save"].trigger()
+    assert (tmp_path / "a.md").read_text() == "2 \\* 3"
+
+
+def test_a_damaged_profile_is_reported_and_left_alone(open_window, until):
+    profile = Profile.named()
+    profile.path.parent.mkdir(parents=True)
+    profile.path.write_bytes(b"not a profile" * 100)
+    window = open_window(profile=profile)
+    assert "is damaged" in notice(window)
+    say(window, "buy flower", "correct flower", "flour", "okay")
+    window.commands["settings"].trigger()
+
+    assert window.editor.text() == "Buy flour"
+    assert window.dictation.session.profile is None
+    assert profile.path.read_bytes() == b"not a profile" * 100
