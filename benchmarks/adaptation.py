@@ -205,7 +205,8 @@ def _encoding_once(folder):
 
         def part(name, make):
             if not (file := stem.with_suffix(f".{name}.npy")).exists():
-                np.save(file, make())
+                np.save(unfinished := stem.with_suffix(".npy"), make())
+                unfinished.replace(file)
             return np.load(file)
 
         return Encoded(

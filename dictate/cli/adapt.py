@@ -98,10 +98,8 @@ def _print(attempt: Attempt, adaptations: Adaptations) -> None:
         minutes = attempt.speech_s / 60
         print(f"Adapted {attempt.model} on {attempt.n_phrases} phrases ({minutes:.1f} minutes).")
     else:
-        stays = (
-            "The earlier one" if attempt.model in adaptations.adapted_models() else attempt.model
-        )
-        print(f"The adaptation did no better, so it was not kept. {stays} stays as it was.")
+        rest = "; the earlier one stays" * (attempt.model in adaptations.adapted_models())
+        print(f"Adapting {attempt.model} did no better, so it was not kept{rest}.")
     print(
         f"Errors in {attempt.n_words} held-out words: {attempt.errors_before} unadapted, "
         f"{attempt.errors_after} adapted."

@@ -8,7 +8,7 @@ import numpy as np
 
 from dictate.acoustic.accurate import AccurateModel, Encoded
 from dictate.acoustic.model import AcousticModel, Evidence
-from dictate.acoustic.parakeet.dimensions import DURATIONS
+from dictate.acoustic.parakeet.dimensions import DURATIONS, TRANSDUCER_WIDTH
 from dictate.arrays import Array, Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.cancellation import Cancellation
@@ -23,6 +23,7 @@ _HEAD = Schedule(
 _TRANSDUCER = Schedule(
     1.5e-4, 3e-3, 0.0, dropout=0.5, batch=128, epochs=5, least_steps=10, most_steps=250
 )
+_LEAST_TRANSDUCER_S = 120.0  # With less speech, its residual changes words but mends none.
 _OWN_SHARE = 0.3  # Of a target that is the unadapted transducer's belief, which it so stays near.
 _LEAST_CHANCE = (
     0.003  # A token that never gets this is left out of training, which is 5 times faster.
@@ -103,6 +104,8 @@ class AccurateVoice(Voice[_Heard]):
         return train_residual(embedded[frames[is_drawn]], gradient, _HEAD)
 
     def _transducer_residual(self, examples: Sequence[Example[_Heard]]) -> Floats:
+        if sum(example.duration_s for example in examples) < _LEAST_TRANSDUCER_S:
+            return np.zeros((TRANSDUCER_WIDTH + 1, TRANSDUCER_WIDTH), np.float32)
         inputs, predictions, tokens, durations, rivals = (
             np.concatenate([getattr(example.heard, name) for example in examples])
             for name in ("inputs", "predictions", "tokens", "durations", "rivals")

@@ -8,6 +8,8 @@ from dictate.arrays import Array, pack_arrays
 from dictate.learning.phrases import StoredPhrase, stored_phrases
 from dictate.profile import Profile
 
+_RESET_AT = "reset_at_phrase"  # A setting.
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -41,9 +43,13 @@ class Adaptations:
         return [Attempt(*row[2:-1], bool(row[-1])) for row in rows]  # type: ignore[call-arg]
 
     def last_phrase_tried(self, model: str) -> int:
+        """A reset counts as a try, or it would be undone at the next start."""
         with self._profile.reading() as database:
-            query = "SELECT coalesce(max(last_phrase), 0) FROM attempts WHERE model = ?"
-            return database.execute(query, (model,)).fetchone()[0]
+            return database.execute(
+                "SELECT max(last_phrase) FROM (SELECT last_phrase FROM attempts WHERE model = ?"
+                " UNION SELECT CAST(value AS INTEGER) FROM settings WHERE name = ? UNION SELECT 0)",
+                (model, _RESET_AT),
+            ).fetchone()[0]
 
     def record(
         self, attempt: Attempt, phrases: Sequence[StoredPhrase], arrays: Mapping[str, Array]
@@ -68,6 +74,8 @@ class Adaptations:
         The phrases stay, so adapting again brings it back.
         """
         with self._profile.writing() as database:
+            mark = "REPLACE INTO settings SELECT ?, coalesce(max(id), 0) FROM phrases"
+            database.execute(mark, (_RESET_AT,))
             database.execute("DELETE FROM attempts WHERE model = coalesce(?, model)", (model,))
             delete = "DELETE FROM adaptations WHERE model = coalesce(?, model)"
             return database.execute(delete, (model,)).rowcount

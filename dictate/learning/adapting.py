@@ -31,7 +31,7 @@ from dictate.vocabulary.live import LiveLanguage
 
 MOST_SPEECH_S = 20 * 60.0  # Bounds the time and memory that adapting takes.
 _FOLDS = 5
-_OFTEN_WRONG = 0.08
+_OFTEN_WRONG = 0.02
 _HEARING_SHARE, _TESTING_SHARE = 0.6, 0.3  # Of the progress.
 
 
@@ -156,7 +156,7 @@ def _voice_of(model: AcousticModel, decoder: Decoder, cancellation: Cancellation
 
 
 def _is_worth_rereading(score: _Score, n_words: int) -> bool:
-    """It takes time, and helps only those who are often misheard."""
+    """It takes time, and cannot help someone who is hardly ever misheard."""
     is_often_wrong = score.errors > _OFTEN_WRONG * n_words
     return score.errors_if_reread < score.errors + is_often_wrong
 

@@ -1,6 +1,7 @@
 """Adapt in a child process of low priority, whenever enough phrases are new."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -8,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-import dictate
+from dictate import paths
 from dictate.errors import DictateError
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.phrases import LEAST_PHRASES, PhraseStore, is_private
@@ -133,7 +134,8 @@ class BackgroundAdapter:
                 stdout=subprocess.PIPE,
                 text=True,
                 # Python looks for modules there, so it must not be a folder of the user's.
-                cwd=Path(dictate.__file__).parent.parent,
+                cwd=Path(paths.__file__).parent.parent,
+                env=os.environ | {"DICTATE_MODELS": str(paths.models_home().absolute())},
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
                 | getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
             )

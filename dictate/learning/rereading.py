@@ -70,9 +70,8 @@ class Rereader:
         for change, gain in _best(hopes, draft, opinion, cancellation):
             first, stop = change.replaced.start, change.replaced.stop
             old = draft[first:stop]
-            styled = in_style_of(
-                [w.text for w in old], " ".join(change.words), _opens(draft, first)
-            )
+            uncased = " ".join(change.words).upper()
+            styled = in_style_of([word.text for word in old], uncased, _opens(draft, first))
             # The transducer's own probability is no longer all that is known of them.
             sureness = min(logistic(gain / 2), _DOUBTFUL)
             new = opinion.rewritten(old, " ".join(styled))

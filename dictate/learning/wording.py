@@ -12,7 +12,7 @@ def in_style_of(draft: Sequence[str], text: str, is_start: bool = True) -> list[
     elsewhere, with the marks and the capital of those that they replace. `is_start` says
     whether the draft begins a sentence."""
     said = [word for token in text.split() if letters_of(word := split_marks(token)[1])]
-    if is_uncased := text.isupper() and len(said) > 1:
+    if is_uncased := text.isupper():
         said = [word.lower() for word in said]
     drafted = [fold(split_marks(token)[1]) for token in draft]
     matcher = SequenceMatcher(None, drafted, [fold(word) for word in said], autojunk=False)

@@ -32,7 +32,9 @@ def text_of(evidence):
     return " ".join(word.text for word in evidence.draft)
 
 
-def test_each_residual_makes_the_true_text_likelier(model, voice, examples):
+def test_each_residual_makes_the_true_text_likelier(model, voice, examples, monkeypatch):
+    monkeypatch.setattr("dictate.learning.accurate_voice._LEAST_TRANSDUCER_S", 0.0)
+
     def loss(arrays):
         adapted = model.adapted(arrays)
         return sum(

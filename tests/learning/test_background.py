@@ -11,7 +11,7 @@ from dictate.learning.background import WAIT, BackgroundAdapter, is_due
 from dictate.learning.enrolment import enrol
 from dictate.learning.phrases import PRIVATE
 
-PATIENCE_S = 120
+PATIENCE_S = 600  # The child gets next to no CPU on a busy machine.
 
 
 @pytest.fixture
@@ -41,6 +41,14 @@ def test_it_is_due_once_enough_phrases_are_new(adapted, readings):
 
     adapted.set_setting(PRIVATE, True)
     assert not is_due(adapted, "classic")
+
+
+def test_a_reset_is_not_undone_until_more_is_new(adapted, readings):
+    Adaptations(adapted).reset()
+    assert not is_due(adapted, "classic")
+
+    enrol(adapted, readings[24:31])
+    assert is_due(adapted, "classic")
 
 
 def test_it_waits_for_dictation_to_end_and_then_adapts(adapter, profile, events, readings):
