@@ -11,7 +11,7 @@ from dictate.gui.correction_list import CorrectionList
 from dictate.gui.playing import Playing
 from dictate.gui.user_profile import UserProfile
 from dictate.language.expected import Expected
-from dictate.language.spoken_forms import letters_of, with_capital
+from dictate.language.spoken_forms import with_capital
 from dictate.session.destination import Destination
 from dictate.session.dictated import Said
 from dictate.session.faults import explain
@@ -32,11 +32,11 @@ _BUTTONS = {
     "Play": ("play that back", "play", "play that"),
     "Spell": ("spell that", "spell"),
     "Cancel": ("cancel", "close", "press escape"),
-    "OK": ("okay", "ok", "press enter"),
+    "Accept": ("accept that", "accept", "okay", "ok", "press enter"),
 }
 _OWN_WORDS = "Say it again, say “spell that”, or type."
 _CHOOSE = "Say “choose 1”, say it again, “spell that” or type."
-_SPELLING = "Say letters, or alpha, bravo. Then say “okay”."
+_SPELLING = "Say letters, or alpha, bravo. Then say “accept that”."
 _KEPT = "The audio of corrected phrases is kept on this computer."
 _NOT_KEPT = "Private mode: nothing is kept or learned."
 
@@ -127,10 +127,10 @@ class Correcting(QObject):
 
     def hear(self, words: Sequence[Word]) -> Outcome | None:
         """Words only fill the entry line, so talk in the room cannot change the text."""
-        job, said = self._job, letters_of("".join(word.spoken for word in words))
+        job, said = self._job, " ".join(word.spoken for word in words)
         assert job
         for name, phrases in _BUTTONS.items():
-            if said.removeprefix("click") in map(letters_of, phrases):
+            if said.removeprefix("click ") in phrases:
                 self.panel.buttons[name].click()
                 return None
         writer, field = (job.speller, self._spelled) if job.speller else self._in_place(job)
@@ -155,7 +155,7 @@ class Correcting(QObject):
             return None
         elif text := _written(field, outcome):
             self.panel.entry.setText(text)
-            self.panel.tell("Say “okay” to put it in, or say it again.")
+            self.panel.tell("Say “accept that” to put it in, or say it again.")
         return outcome
 
     def _in_place(self, job: _Job) -> tuple[Writer, MemoryField]:

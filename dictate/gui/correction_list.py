@@ -42,8 +42,8 @@ class CorrectionList(QFrame):
         self.list.setItemDelegate(_Numbered(self.list, theme))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hint, self.privacy = plain_label("hint"), plain_label("small")
-        self.buttons = {name: QPushButton(name) for name in ("Play", "Spell", "Cancel", "OK")}
-        self.buttons["OK"].setProperty("primary", True)
+        self.buttons = {name: QPushButton(name) for name in ("Play", "Spell", "Cancel", "Accept")}
+        self.buttons["Accept"].setProperty("primary", True)
 
         row = QHBoxLayout()
         row.setSpacing(6)
@@ -62,7 +62,7 @@ class CorrectionList(QFrame):
 
         self.list.itemClicked.connect(lambda item: self.choose(self.list.row(item) + 1))
         self.list.currentRowChanged.connect(self._on_row)
-        self.buttons["OK"].clicked.connect(self.accept)
+        self.buttons["Accept"].clicked.connect(self.accept)
         self.buttons["Cancel"].clicked.connect(self.cancelled)
         self.hide()
 

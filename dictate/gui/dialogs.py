@@ -85,7 +85,7 @@ class Dialogs:
             dialog.phrases_changed.connect(lessons.phrases_changed)
             lessons.adapting.connect(dialog.show_adapting)
             lessons.adapted.connect(dialog.show_adapted)
-            lessons.learned.connect(lambda: dialog.isVisible() and dialog.refresh())
+            lessons.learned.connect(lambda: dialog.refresh() if dialog.isVisible() else None)
             return dialog
 
         self._show("learning", make)

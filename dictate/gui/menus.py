@@ -12,6 +12,7 @@ from dictate import paths
 from dictate.gui.dictation import SHORTCUT
 from dictate.gui.theme import APPEARANCES, tinted_icon
 from dictate.writing.field import Span
+from dictate.writing.settings import spoken_phrase
 
 if TYPE_CHECKING:
     from dictate.gui.window import MainWindow
@@ -110,6 +111,18 @@ def add_menus(window: "MainWindow") -> dict[str, QAction]:
     window.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     window.editor.customContextMenuRequested.connect(partial(_show_word_menu, window))
     return commands
+
+
+def clickables(window: "MainWindow") -> dict[str, Callable[[], object]]:
+    """The commands and banners' buttons that can be worked now, by their spoken labels."""
+    found: dict[str, Callable[[], object]] = {}
+    for action in window.commands.values():
+        for label in (action.text(), action.iconText()) if action.isEnabled() else ():
+            found[label] = action.trigger
+    for banner in window.banners:
+        for label, button in banner.buttons.items() if banner.isVisible() else ():
+            found[label] = button.click
+    return {spoken_phrase(label.replace("&", "")): click for label, click in found.items()}
 
 
 def _add_toolbar(window: "MainWindow", commands: dict[str, QAction]) -> None:

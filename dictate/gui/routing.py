@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QDialog
 
 from dictate.audio.phrase import Excerpt
 from dictate.gui.correcting import Correcting
@@ -33,12 +34,12 @@ class Routing(QObject):
         self._manner = page.destination.manner
 
     def preview(self, words: Sequence[Word]) -> None:
-        is_elsewhere = by_voice.active_dialog() or self._correcting.is_open
-        self._page.preview(() if is_elsewhere else words)
+        self._page.preview(() if self._dialog() or self._correcting.is_open else words)
 
     def deliver(self, words: Sequence[Word], audio: Excerpt | None = None) -> None:
+        dialog = self._dialog()
         self._page.preview(())
-        if words and (outcome := self._outcome(words, audio)):
+        if words and (outcome := self._outcome(words, audio, dialog)):
             self.told.emit(_NO_LIST if outcome.request is Request.CHOOSE else outcome.notice)
             if outcome.request is Request.MICROPHONE_OFF:
                 self.microphone_off.emit()
@@ -48,7 +49,7 @@ class Routing(QObject):
     def expected(self) -> Expected:
         if self._manner.is_asleep:
             return self._page.destination.expected()
-        if dialog := by_voice.active_dialog():
+        if dialog := self._dialog():
             return by_voice.expected_in(dialog)
         if self._correcting.is_open:
             return self._correcting.expected()
@@ -56,10 +57,16 @@ class Routing(QObject):
         clicks = (f"click {label}" for label in self._clickables())
         return replace(expected, commands=(*expected.commands, *clicks))
 
-    def _outcome(self, words: Sequence[Word], audio: Excerpt | None) -> Outcome | None:
+    def _dialog(self) -> QDialog | None:
+        """A phrase that has begun to show on the page stays there, whatever opens meanwhile."""
+        return None if self._page.editor.live.text else by_voice.active_dialog()
+
+    def _outcome(
+        self, words: Sequence[Word], audio: Excerpt | None, dialog: QDialog | None
+    ) -> Outcome | None:
         if self._manner.is_asleep:
             return self._page.write(words)
-        if dialog := by_voice.active_dialog():
+        if dialog:
             is_used = by_voice.obey(dialog, words, self._manner.settings)
             return None if is_used else self._beside_dialog(words)
         if self._correcting.is_open:

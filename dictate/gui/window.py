@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QMimeDatabase, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QVBoxLayout, QWidget
 
 from dictate.acoustic import store
@@ -16,9 +16,10 @@ from dictate.gui.correction_list import CorrectionList
 from dictate.gui.dialogs import Dialogs
 from dictate.gui.dictation import SHORTCUT, Backend, Dictation
 from dictate.gui.document import Document
+from dictate.gui.dropping import Dropping
 from dictate.gui.editor import Editor
 from dictate.gui.lessons import Lessons
-from dictate.gui.menus import add_menus
+from dictate.gui.menus import add_menus, clickables
 from dictate.gui.microphone_bar import MicrophoneBar
 from dictate.gui.model_offer import ModelOffer
 from dictate.gui.page import Page
@@ -31,7 +32,6 @@ from dictate.gui.transcription import Transcription
 from dictate.gui.user_profile import UserProfile
 from dictate.profile import DEFAULT_NAME, Profile
 from dictate.session import events
-from dictate.writing.settings import spoken_phrase
 
 if TYPE_CHECKING:
     from dictate.recognizer import Recognizer
@@ -70,10 +70,10 @@ class MainWindow(QMainWindow):
         self.page = Page(
             editor, user.manner, theme, preferences, self.correcting, playing, self.lessons
         )
-        self.routing = Routing(self.page, self.correcting, self._clickables)
+        self.routing = Routing(self.page, self.correcting, lambda: clickables(self))
         self.transcription = Transcription(self.dictation.session, self.page)
         self.dialogs = Dialogs(self, backend)
-        self._banners = (self.offer, self.dictation.notice, self.transcription)
+        self.banners = (self.offer, self.dictation.notice, self.transcription)
 
         self._lay_out()
         self.commands = add_menus(self)
@@ -152,20 +152,7 @@ class MainWindow(QMainWindow):
             self.profile.reread()
         super().changeEvent(event)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # A move would delete the user's file.
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        QTimer.singleShot(0, self, lambda: self._take_files(files))  # Ends the drag first.
-
-    def _take_files(self, files: list[Path]) -> None:
-        kinds = QMimeDatabase()
-        texts = [file for file in files if kinds.mimeTypeForFile(str(file)).inherits("text/plain")]
+    def _take_files(self, texts: list[Path], recordings: list[Path]) -> None:
         if len(texts) > 1 or (texts and self.transcription.is_on):
             self.dictation.report(
                 "Drop one text at a time, when no recording is being transcribed."
@@ -173,9 +160,8 @@ class MainWindow(QMainWindow):
             return
         for file in texts:
             self.document.open(file)
-        for file in files:
-            if file not in texts:
-                self.transcribe(file)
+        for file in recordings:
+            self.transcribe(file)
 
     def _ask_and_close(self, is_listening: bool) -> None:
         """The question can be answered by voice, and after "cancel" dictation goes on."""
@@ -190,14 +176,13 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(page)
         column.setContentsMargins(16, 2, 16, 10)
         column.setSpacing(10)
-        for banner in self._banners:
+        for banner in self.banners:
             column.addWidget(banner)
         column.addWidget(self.editor, stretch=1)
         column.addWidget(self.bar)
         self.setCentralWidget(page)
         self.setWindowIcon(QIcon(str(ICONS / "dictate.svg")))
-        self.setAcceptDrops(True)
-        self.setMinimumSize(680, 480)
+        self.setMinimumSize(760, 480)
         self.resize(1020, 680)
         self.editor.setPlaceholderText(f"Press {SHORTCUT} and speak, or drop a recording here.")
         self.editor.setFocus()
@@ -206,6 +191,7 @@ class MainWindow(QMainWindow):
         dictation, routing, transcription = self.dictation, self.routing, self.transcription
         self.editor.document().modificationChanged.connect(self.setWindowModified)
         self.preferences.changed.connect(self._apply_preference)
+        Dropping(self).dropped.connect(self._take_files)
         self.offer.installed.connect(lambda: dictation.load_model(DEFAULT))
         self.bar.devices.activated.connect(self._on_device_chosen)
         dictation.partial.connect(self._on_partial)
@@ -288,16 +274,6 @@ class MainWindow(QMainWindow):
     def _expect(self) -> None:
         self.dictation.session.expect(self.routing.expected())
 
-    def _clickables(self) -> dict[str, Callable[[], object]]:
-        found: dict[str, Callable[[], object]] = {}
-        for action in self.commands.values():
-            for label in (action.text(), action.iconText()) if action.isEnabled() else ():
-                found[label] = action.trigger
-        for banner in self._banners:
-            for label, button in banner.buttons.items() if banner.isVisible() else ():
-                found[label] = button.click
-        return {spoken_phrase(label.replace("&", "")): click for label, click in found.items()}
-
     def _refresh(self) -> None:
         dictation, profile = self.dictation, self.profile
         name = self.document.name.replace("[*]", "[*][*]")  # Qt's mark for "modified".
@@ -326,7 +302,7 @@ class MainWindow(QMainWindow):
         if is_on:
             self._expect()
         if dictation.is_idle:
-            self.editor.live.show("")
+            self.routing.deliver(())
             if self._when_idle:
                 QTimer.singleShot(0, self, self._when_idle)
                 self._when_idle = None

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.phrase import Excerpt
-from dictate.session.pieces import Cause, Piece, following, joined, narrowed, touched_by, wording
+from dictate.session.pieces import (
+    Cause,
+    Piece,
+    following,
+    joined,
+    narrowed,
+    touched_by,
+    word_by_word,
+    wording,
+)
 from dictate.session.utterance import Utterance
 from dictate.writing.field import Span
 from dictate.writing.history import Edit, difference
@@ -69,7 +78,7 @@ class Dictated:
                 piece = joined([pieces.pop(), piece])
             pieces.append(piece._replace(original=self._text[piece.start : piece.end]))
         if pieces:
-            newest = _Placement.of(utterance, pieces)
+            newest = _Placement.of(utterance, [p for piece in pieces for p in word_by_word(piece)])
             self._placements = [*self._placements[1 - _MOST_PHRASES :], newest]
             self._keep_sound(utterance)
 

@@ -41,6 +41,17 @@ def joined(pieces: Sequence[Piece], gap: str = " ") -> Piece:
     return Piece(first.start, last.end, words, gap.join(piece.original for piece in pieces))
 
 
+def word_by_word(piece: Piece) -> list[Piece]:
+    """Such as "Mr. Gray", which a rule made of as many words as it has."""
+    parts = list(re.finditer(r"\S+", piece.original))
+    if len(parts) != len(piece.words):
+        return [piece]
+    return [
+        Piece(*part.span(), range(index, index + 1), part[0]).moved(piece.start)
+        for part, index in zip(parts, piece.words, strict=True)
+    ]
+
+
 def narrowed(edit: Edit, cause: Cause) -> Edit:
     """To the whole words that differ. A writer's change of case is no difference."""
     old, new = edit.removed, edit.inserted

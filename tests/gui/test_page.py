@@ -46,6 +46,18 @@ def test_keys_are_pressed_in_the_text_and_in_the_window(window, until, answer, t
     assert (tmp_path / "a.txt").read_text() == "Cat\n\t"
 
 
+def test_a_phrase_under_way_is_not_lost_to_a_dialog(window, until, microphones):
+    window.bar.button.click()
+    microphones[0][1].say("one")
+    until(lambda: window.editor.live.text == "One")
+    window.commands["help"].trigger()
+    until(window.dialogs.made["help"].isActiveWindow)
+    microphones[0][1].say("two. three.")
+    until(lambda: bool(window.dialogs.made["help"].search.text()))
+
+    assert window.editor.text() == "One two"
+
+
 def test_matches_are_numbered_until_one_is_chosen(window):
     window.editor.set_text("😀 a cat, a dog and a cat")
     plain = window.editor.viewport().grab().toImage().copy(0, 0, 100, 40)
@@ -111,6 +123,7 @@ def test_a_recordings_words_are_played_from_the_file(window, until, played, tmp_
         (["choose two"], "flow her"),
         (["Sugar.", "okay"], "sugar"),
         (["spell that", "r y", "x", "scratch that", "echo", "okay"], "rye"),
+        (["spell that", "o k", "r a", "accept that"], "okra"),
         (["sugar", "cancel"], "flower"),
         (["choose seven", "close"], "flower"),
     ],

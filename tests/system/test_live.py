@@ -2,27 +2,42 @@
 
 import signal
 
+from dictate import paths
 from tests.fakes import PATIENCE_S
 from tests.system.helpers import is_the_sample, wait_until
 
 
-def test_speech_appears_in_the_window(screen, microphone, dictate, output_of):
-    program = dictate()
-    window = wait_until(lambda: output_of("xdotool", "search", "--onlyvisible", "--name", "Untit"))
-    output_of("xdotool", "windowfocus", "--sync", window.strip(), "key", "F9")
-    wait_until(microphone.is_recorded)
-    microphone.play_sample()
-    output_of("xdotool", "key", "F9")
+def test_speech_appears_in_the_window_and_outlives_a_kill(screen, microphone, dictate, output_of):
+    def press_in(title, key):
+        window = wait_until(
+            lambda: output_of("xdotool", "search", "--onlyvisible", "--name", title)
+        )
+        output_of("xdotool", "windowfocus", "--sync", window.strip(), "key", key)
 
     def copied_text():
         output_of("xdotool", "key", "ctrl+shift+c")
         return output_of("xclip", "-out", "-selection", "clipboard")
 
+    program = dictate()
+    wait_until(microphone.is_recorded)  # By the first start's check.
+    press_in("Welcome", "Escape")
+    wait_until(lambda: not microphone.is_recorded())
+    press_in("Untitled", "F9")
+    wait_until(microphone.is_recorded)
+    microphone.play_sample()
+    output_of("xdotool", "key", "F9")
     wait_until(lambda: is_the_sample(copied_text()))
     wait_until(lambda: not microphone.is_recorded())
+    program.kill()
+    assert "Traceback" not in program.stderr.read()
+
+    program = dictate()
+    press_in("Untitled", "End")
+    wait_until(lambda: is_the_sample(copied_text()))
     output_of("xdotool", "key", "ctrl+a", "Delete", "ctrl+q")
     assert program.wait(PATIENCE_S) == 0
     assert "Traceback" not in program.stderr.read()
+    assert not list((paths.home() / "journals").rglob("*.*"))
 
 
 def test_listen_prints_speech_and_ends_cleanly(microphone, dictate):
