@@ -80,7 +80,7 @@ def add_word_actions(parser: ArgumentParser, add_common: AddOptions) -> None:
     for each, default in [
         *((each, "“My words”") for each in (add, suppress)),
         *((each, "all") for each in (list_, remove, export)),
-        (import_, "one named after the file"),
+        (import_, "those that the file names, or one named after it"),
         (learn, "“From documents”"),
     ]:
         each.add_argument("--dictionary", metavar="NAME", help=f"default: {default}")

@@ -47,8 +47,8 @@ def _import_words(vocabulary: Vocabulary, path: Path, name: str | None, is_previ
                 print(one_line(each.entry.written), ways_to_say(each.sayings), state, sep="\t")
     elif preview.new:
         preview.apply(vocabulary)
-        say(f"Added to the dictionary “{preview.dictionary}”. `dictate words undo` takes it back.")
-        warn_if_off(vocabulary, preview.dictionary)
+        say(f"Added to {preview.destination}. `dictate words undo` takes it back.")
+        warn_if_off(vocabulary, *preview.dictionaries)
 
 
 def _import_model(vocabulary: Vocabulary, path: Path, is_preview: bool) -> None:
@@ -64,13 +64,9 @@ def _import_model(vocabulary: Vocabulary, path: Path, is_preview: bool) -> None:
 
 
 def export(vocabulary: Vocabulary, arguments: Namespace) -> None:
-    from dictate.vocabulary.exporting import export_words
+    from dictate.vocabulary import exporting
 
-    path, form = arguments.file, arguments.format
-    if form == "arpa" or (form is None and path.suffix.lower() in arpa.SUFFIXES):
-        say(f"Wrote {counted(arpa.write_arpa(vocabulary.pairs(), path), 'word pair')} to {path}.")
-    else:
-        say(export_words(vocabulary.entries(arguments.dictionary), path, form))
+    say(exporting.export(vocabulary, arguments.file, arguments.dictionary, arguments.format))
 
 
 def learn(vocabulary: Vocabulary, arguments: Namespace) -> int:
@@ -109,9 +105,11 @@ def learn(vocabulary: Vocabulary, arguments: Namespace) -> int:
     return 1 if learned.problems or unproposed else 0
 
 
-def warn_if_off(vocabulary: Vocabulary, name: str) -> None:
-    if any(d.name.lower() == name.lower() and not d.is_on for d in vocabulary.dictionaries()):
-        say(f"“{name}” is switched off; see `dictate words dictionaries`.")
+def warn_if_off(vocabulary: Vocabulary, *names: str) -> None:
+    wanted = {name.lower() for name in names}
+    for each in vocabulary.dictionaries():
+        if each.name.lower() in wanted and not each.is_on:
+            say(f"“{each.name}” is switched off; see `dictate words dictionaries`.")
 
 
 def one_line(text: str) -> str:

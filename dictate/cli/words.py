@@ -10,7 +10,13 @@ from dictate.cli.terminal import complain, say
 from dictate.errors import DictateError
 from dictate.language.spoken_forms import fold
 from dictate.profile import Profile
-from dictate.vocabulary.describing import was_heard, ways_to_say, what_was_taught, when
+from dictate.vocabulary.describing import (
+    LONGEST_QUOTE,
+    was_heard,
+    ways_to_say,
+    what_was_taught,
+    when,
+)
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.progress import counted
 from dictate.vocabulary.store import MY_WORDS, LessonKind, Vocabulary
@@ -31,17 +37,19 @@ def _add(vocabulary: Vocabulary, arguments: Namespace) -> None:
 
         entry = load_recognizer(arguments, recordings).sounds_of(entry, recordings)
     dictionary = arguments.dictionary or MY_WORDS
-    vocabulary.add([entry], dictionary, name=word_files.one_line(entry.written)[:60])
+    lesson = vocabulary.add([entry], dictionary)
     (listed,) = vocabulary.entries(dictionary, entry.written)
-    sounds = ", ".join(map(" ".join, listed.sounds))
-    say(f"Added “{word_files.one_line(entry.written)[:60]}” to {listed.dictionary}: {sounds}")
+    quote = f"“{word_files.one_line(entry.written)[:LONGEST_QUOTE]}”"
+    is_news = any(each.id == lesson for each in vocabulary.lessons())
+    news = f"Added {quote} to" if is_news else f"{quote} is already in"
+    say(f"{news} {listed.dictionary}: {', '.join(map(' '.join, listed.sounds))}")
     word_files.warn_if_off(vocabulary, listed.dictionary)
 
 
 def _suppress(vocabulary: Vocabulary, arguments: Namespace) -> None:
     entries = [Entry(written, suppressed=True) for written in arguments.written]
     names = ", ".join(entry.written for entry in entries)
-    vocabulary.add(entries, arguments.dictionary or MY_WORDS, name=f"a ban on {names}"[:60])
+    vocabulary.add(entries, arguments.dictionary or MY_WORDS)
     say(f"Never writing: {names}")
     word_files.warn_if_off(vocabulary, arguments.dictionary or MY_WORDS)
 
@@ -80,7 +88,7 @@ def _remove(vocabulary: Vocabulary, arguments: Namespace) -> int:
 
 def _history(vocabulary: Vocabulary, arguments: Namespace) -> None:
     for lesson in vocabulary.lessons():
-        if lesson.n_entries or lesson.has_pairs:
+        if lesson.is_about_words:
             print(lesson.id, when(lesson), word_files.one_line(what_was_taught(lesson)), sep="\t")
 
 
@@ -88,13 +96,11 @@ def _undo(vocabulary: Vocabulary, arguments: Namespace) -> None:
     lessons = {lesson.id: lesson for lesson in vocabulary.lessons()}
     if unknown := [number for number in arguments.lessons if number not in lessons]:
         raise DictateError(f"Nothing has the number {unknown[0]}; see `dictate words history`.")
-    own = (
-        n for n, it in lessons.items() if it.kind in _OWN_KINDS and (it.n_entries or it.has_pairs)
-    )
+    own = (n for n, it in lessons.items() if it.kind in _OWN_KINDS)
     if not (numbers := arguments.lessons or [*own][:1]):
         raise DictateError("There is nothing to undo.")
     vocabulary.undo(numbers)
-    for number in numbers:
+    for number in dict.fromkeys(numbers):
         say(f"Undid: {word_files.one_line(what_was_taught(lessons[number]))}")
 
 

@@ -85,6 +85,12 @@ class Profile:
             yield database
             database.execute("COMMIT")
 
+    def compact(self) -> None:
+        """Deleted rows are overwritten, but until this copies linger where SQLite moved them."""
+        with self._connected() as database:
+            database.execute("PRAGMA temp_store = MEMORY")
+            database.execute("VACUUM")
+
     def create(self) -> None:
         """Make the file, whole and private, unless it is there."""
         if self.path.exists():

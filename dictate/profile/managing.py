@@ -10,11 +10,14 @@ from pathlib import Path
 
 from dictate import paths
 from dictate.errors import DictateError
-from dictate.profile import DEFAULT_NAME, SUFFIX, Profile, folder, path_of
+from dictate.profile import DEFAULT_NAME, SUFFIX, DamagedProfile, Profile, folder, path_of
 from dictate.profile.saving import replacing
 
 LARGEST_IMPORT = 4_000_000_000  # Bytes.
 _TYPES = {"INTEGER": int, "REAL": float, "TEXT": str, "BLOB": bytes}
+# Numbers are ids, counts, lengths and Unix times. Ids must leave room for more in 32 bits.
+_NUMBER_LIMITS = {"INTEGER": 2**30, "REAL": 32e9}
+_RANDOM_COLUMN = "token"
 
 
 def profile_names() -> list[str]:
@@ -42,34 +45,24 @@ def export_profile(profile: Profile, path: Path) -> None:
 
 def import_profile(path: Path, name: str) -> Profile:
     """Only the rows of our own tables are taken, so nothing else in the file is ever run."""
-    from dictate.vocabulary.soundness import DERIVED_TABLES, check_and_compile
-
     target = _unused_path(name)
     if not path.is_file():
         raise DictateError(f"{path}: no such file")
     if path.stat().st_size > LARGEST_IMPORT:
         raise DictateError(f"{path}: larger than {LARGEST_IMPORT // 10**9} GB, so not a profile")
-    source = Profile(path)
-    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder()) as scratch:
-        new = Profile(Path(scratch) / target.name)
-        try:
-            with source.reading() as theirs, new.writing() as ours:
-                theirs.execute("PRAGMA cell_size_check = ON")
-                try:
-                    ours.execute("PRAGMA defer_foreign_keys = ON")
-                    _copy_tables(theirs, ours, skipping=DERIVED_TABLES)
-                    for (value,) in ours.execute("SELECT value FROM settings"):
-                        json.loads(value)
-                    check_and_compile(ours)
-                except (sqlite3.Error, RecursionError) as error:
-                    raise ValueError(error) from error
-        except ValueError as error:
-            raise DictateError(f"{path} cannot be imported ({error}); export it again.") from error
-        try:
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder()) as scratch:
+            new = Profile(Path(scratch) / target.name)
+            _copy_profile(Profile(path), new)
             os.link(new.path, target)
-        except FileExistsError:
-            raise _name_taken(name) from None
+    except DamagedProfile as error:
+        raise DictateError(f"{path} is not a whole profile; export it again.") from error
+    except ValueError as error:
+        raise DictateError(f"{path} cannot be imported ({error}); export it again.") from error
+    except OSError as error:
+        _unused_path(name)  # Another process may have been quicker.
+        raise DictateError(f"The profile {target} cannot be made: {error.strerror}.") from error
     return Profile(target)
 
 
@@ -78,20 +71,35 @@ def erase_profile(name: str) -> None:
     path, journals = path_of(name), paths.home() / "journals" / name
     if not (path.exists() or journals.exists() or name == DEFAULT_NAME):
         raise DictateError(f"There is no profile called “{name}”. See `dictate profiles list`.")
-    if journals.exists():
-        shutil.rmtree(journals)
-    path.unlink(missing_ok=True)
-    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)  # SQLite's, after a crash.
+    try:
+        if journals.exists():
+            shutil.rmtree(journals)
+        path.unlink(missing_ok=True)
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)  # SQLite's, after a crash.
+    except OSError as error:
+        raise DictateError(f"{error.filename} cannot be erased: {error.strerror}.") from error
 
 
 def _unused_path(name: str) -> Path:
     if (path := path_of(name)).exists():
-        raise _name_taken(name)
+        raise DictateError(f"There is already a profile called “{name}”; choose another name.")
     return path
 
 
-def _name_taken(name: str) -> DictateError:
-    return DictateError(f"There is already a profile called “{name}”; choose another name.")
+def _copy_profile(source: Profile, new: Profile) -> None:
+    """Raises ValueError at what Dictate would never have stored."""
+    from dictate.vocabulary.soundness import DERIVED_TABLES, check_and_compile
+
+    with source.reading() as theirs, new.writing() as ours:
+        theirs.execute("PRAGMA cell_size_check = ON")
+        try:
+            ours.execute("PRAGMA defer_foreign_keys = ON")
+            _copy_tables(theirs, ours, skipping=DERIVED_TABLES)
+            for (value,) in ours.execute("SELECT value FROM settings"):
+                json.loads(value)
+            check_and_compile(ours)
+        except (sqlite3.Error, RecursionError) as error:
+            raise ValueError(error) from error
 
 
 def _copy_tables(
@@ -108,14 +116,20 @@ def _copy_tables(
         found = theirs.execute(f"{stored} AND name = ? AND type = 'table' AND rootpage", (table,))
         if not found.fetchone() or _columns(theirs, table) != columns:
             raise ValueError(f"its table of {table} is not as Dictate makes it")
-        types = [_TYPES.get(kind, object) for _, kind, _ in columns]
         insert = f'INSERT INTO "{table}" VALUES ({", ".join("?" * len(columns))})'
         for row in theirs.execute(f'SELECT * FROM "{table}" NOT INDEXED'):
-            if not all(v is None or isinstance(v, t) for v, t in zip(row, types, strict=True)):
-                raise ValueError(f"a value among its {table} is of the wrong type")
-            ours.execute(insert, row)
+            if not all(_fits(value, *each[:2]) for value, each in zip(row, columns, strict=True)):
+                raise ValueError(f"a value among its {table} makes no sense")
+            ours.execute(insert, [v.replace("\0", "") if isinstance(v, str) else v for v in row])
     if ours.execute("PRAGMA foreign_key_check").fetchone():
         raise ValueError("it refers to something that it lacks")
+
+
+def _fits(value: object, column: str, kind: str) -> bool:
+    if value is not None and not isinstance(value, _TYPES[kind]):
+        return False
+    is_bounded = column != _RANDOM_COLUMN
+    return not (isinstance(value, int | float) and is_bounded) or 0 <= value < _NUMBER_LIMITS[kind]
 
 
 def _columns(database: sqlite3.Connection, table: str) -> list[tuple[str, str, int]]:

@@ -9,6 +9,7 @@ from dictate.vocabulary.progress import counted
 from dictate.vocabulary.sayings import PHONES, SUPPRESSED
 from dictate.vocabulary.store import Lesson, LessonKind
 
+LONGEST_QUOTE = 60  # Of a written form, in a message.
 _VERBS = {
     LessonKind.ADDED: "Added",
     LessonKind.IMPORT: "Imported",
@@ -27,10 +28,14 @@ def ways_to_say(sayings: Iterable[tuple[str, str, str]]) -> str:
 
 
 def what_was_taught(lesson: Lesson) -> str:
-    parts = [counted(lesson.n_entries, "entry", "entries")] * bool(lesson.n_entries)
-    taught = " and ".join(parts + ["word pairs"] * lesson.has_pairs) or "nothing that is left"
-    act = f"{_VERBS.get(lesson.kind, lesson.kind.value.capitalize())} {lesson.name}"
-    return f"{act.strip()}: {taught}"
+    entries = counted(lesson.n_entries, "entry", "entries")
+    if lesson.n_entries == 1:
+        entries = f"“{lesson.first_written[:LONGEST_QUOTE]}”"
+    parts = [entries] * bool(lesson.n_entries) + ["word pairs"] * lesson.has_pairs
+    verb = _VERBS.get(lesson.kind, lesson.kind.value.capitalize())
+    if lesson.kind is LessonKind.ADDED and lesson.only_suppresses:
+        verb = "Suppressed"
+    return f"{verb} {lesson.name}".strip() + f": {' and '.join(parts) or 'recordings'}"
 
 
 def when(lesson: Lesson) -> str:

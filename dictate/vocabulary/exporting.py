@@ -10,12 +10,13 @@ from typing import TextIO
 
 from dictate.errors import DictateError
 from dictate.profile.saving import replacing
+from dictate.vocabulary import arpa
 from dictate.vocabulary.entry import Phones
 from dictate.vocabulary.formats import dragon
 from dictate.vocabulary.formats.found import Found
 from dictate.vocabulary.formats.tables import FORMULA
 from dictate.vocabulary.progress import counted
-from dictate.vocabulary.store import Listed
+from dictate.vocabulary.store import Listed, Vocabulary
 
 Losses = Counter[str]  # How many there were of each thing that a format cannot hold.
 _SPHINX_SYNTAX = re.compile(r"^(#|;;;)|[_\n\t]|\(\d+\)$")
@@ -28,6 +29,15 @@ class ExportFormat:
     write: Callable[[Sequence[Listed], TextIO], Losses]
 
 
+def export(
+    vocabulary: Vocabulary, path: Path, dictionary: str | None = None, form: str | None = None
+) -> str:
+    """The entries, or the word pairs if the format is "arpa". Returns what to tell the user."""
+    if form == "arpa" or (form is None and path.suffix.lower() in arpa.SUFFIXES):
+        return f"Wrote {counted(arpa.write_arpa(vocabulary.pairs(), path), 'word pair')} to {path}."
+    return export_words(vocabulary.entries(dictionary), path, form)
+
+
 def export_words(entries: Sequence[Listed], path: Path, form: str | None = None) -> str:
     """By default in the format that the suffix names. Returns what to tell the user."""
     by_suffix = (name for name, each in FORMATS.items() if path.suffix.lower() in each.suffixes)
@@ -38,7 +48,7 @@ def export_words(entries: Sequence[Listed], path: Path, form: str | None = None)
     if not losses:
         return f"Wrote {counted(len(entries), 'entry', 'entries')} to {path}."
     lost = ", ".join(f"{what} ({count:,})" for what, count in losses.items())
-    return f"Wrote {path}. {FORMATS[form].title} cannot hold {lost}; CSV holds everything."
+    return f"Wrote {path}. {FORMATS[form].title} cannot hold {lost}; CSV holds every entry."
 
 
 def _write_csv(entries: Sequence[Listed], file: TextIO) -> Losses:
@@ -46,12 +56,14 @@ def _write_csv(entries: Sequence[Listed], file: TextIO) -> Losses:
     file.write("\N{ZERO WIDTH NO-BREAK SPACE}")  # Or Excel would not take it for UTF-8.
     # Quotes keep a cell whole in a spreadsheet that expects another separator.
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-    writer.writerow(["Written", "Spoken", "Phones", "Suppressed"])
-    for entry in (listed.entry for listed in entries):
+    writer.writerow(["Written", "Spoken", "Phones", "Suppressed", "Dictionary"])
+    for listed in entries:
+        entry = listed.entry
         ways = [(spoken, "", "") for spoken in entry.spoken]
         ways += [("", " ".join(phones), "") for phones in entry.phones]
         for way in ways or [("", "", "yes" * entry.suppressed)]:
-            writer.writerow("'" * bool(FORMULA.match(c)) + c for c in (entry.written, *way))
+            cells = (entry.written, *way, listed.dictionary)
+            writer.writerow("'" * bool(FORMULA.match(cell)) + cell for cell in cells)
     return Losses()
 
 

@@ -1,6 +1,6 @@
 """Bring a file of words in: first a preview, which changes nothing, and then one lesson."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -9,7 +9,13 @@ from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.formats import read_words
 from dictate.vocabulary.formats.found import Found, Skipped
 from dictate.vocabulary.progress import Progress, counted, unwatched
-from dictate.vocabulary.store import MOST_SAYINGS, LessonKind, Pronounced, Vocabulary
+from dictate.vocabulary.store import (
+    MOST_SAYINGS,
+    LessonKind,
+    Pronounced,
+    Vocabulary,
+    checked_name,
+)
 
 _MOST_WAYS = 100  # To say one word.
 
@@ -18,7 +24,7 @@ _MOST_WAYS = 100  # To say one word.
 class ImportPreview:
     path: Path
     format: str
-    dictionary: str
+    dictionary: str  # For the entries whose own the file does not name.
     new: list[Pronounced]  # With those that are there already, but gain a way to say them.
     present: list[Pronounced]
     skipped: list[Skipped]
@@ -29,6 +35,22 @@ class ImportPreview:
             f"{self.format}: {counted(len(self.new), 'new entry', 'new entries')}, "
             f"{len(self.present):,} already there, {counted(len(self.skipped), 'line')} skipped."
         )
+
+    @property
+    def dictionaries(self) -> list[str]:
+        """Those that the entries go to."""
+        entries = self.new or self.present
+        return list(dict.fromkeys(each.dictionary or self.dictionary for each in entries))
+
+    @property
+    def destination(self) -> str:
+        names = self.dictionaries
+        return f"“{names[0]}”" if len(names) == 1 else f"{len(names):,} dictionaries"
+
+    def all_into(self, dictionary: str) -> "ImportPreview":
+        """What is there already in one dictionary may be new to another."""
+        entries = [replace(each, dictionary="") for each in self.new + self.present]
+        return replace(self, dictionary=dictionary, new=entries, present=[])
 
     def apply(self, vocabulary: Vocabulary) -> int:
         """Returns the lesson, for `Vocabulary.undo`."""
@@ -41,14 +63,14 @@ def preview_import(
     dictionary: str | None = None,
     progress: Progress = unwatched,
 ) -> ImportPreview:
-    """The dictionary is by default named after the file."""
+    """By default, entries go to the dictionaries that the file names, or one named after it."""
     form, unread = read_words(path)
     findings = list(islice(unread, MOST_SAYINGS + 1))
     if len(findings) > MOST_SAYINGS:
         raise DictateError(
             f"{path}: more than {MOST_SAYINGS:,} words, which is all a profile holds"
         )
-    ready: dict[str, Pronounced] = {}
+    ready: dict[tuple[str, str], Pronounced] = {}
     skipped = []
     for index, found in enumerate(findings):
         progress(index / len(findings))
@@ -57,18 +79,21 @@ def preview_import(
             continue
         try:
             each = Pronounced.of(_entry_of(found))
-            written = each.entry.written
-            ready[written] = _merged(ready[written], each) if written in ready else each
+            if dictionary is None and found.dictionary:
+                each = replace(each, dictionary=checked_name(found.dictionary))
+            key = each.dictionary.lower(), each.entry.written
+            ready[key] = _merged(ready[key], each) if key in ready else each
         except DictateError as error:
             skipped.append(Skipped(found.line, found.written or found.spoken, str(error)))
 
     if dictionary is None:
         dictionary = "".join(filter(str.isprintable, path.stem))[:100].strip() or "Imported"
-    stored = _ways_in(vocabulary, dictionary) if vocabulary else set()
+    stored = _ways_in(vocabulary) if vocabulary else set()
     new: list[Pronounced] = []
     present: list[Pronounced] = []
-    for written, each in ready.items():
-        is_there = all((written, kind, said) in stored for kind, said, _ in each.sayings)
+    for (own, written), each in ready.items():
+        name = own or dictionary.strip().lower()
+        is_there = all((name, written, kind, said) in stored for kind, said, _ in each.sayings)
         (present if is_there else new).append(each)
     return ImportPreview(path, form, dictionary, new, present, skipped)
 
@@ -89,15 +114,13 @@ def _merged(earlier: Pronounced, later: Pronounced) -> Pronounced:
     if len(sayings) > _MOST_WAYS:
         raise DictateError(f"It already has {_MOST_WAYS} ways to be said.")
     entry = Entry(a.written, a.spellings + b.spellings, a.phones + b.phones, a.suppressed)
-    return Pronounced(entry, sayings)
+    return Pronounced(entry, sayings, earlier.dictionary)
 
 
-def _ways_in(vocabulary: Vocabulary, dictionary: str) -> set[tuple[str, str, str]]:
+def _ways_in(vocabulary: Vocabulary) -> set[tuple[str, ...]]:
     with vocabulary.profile.reading() as database:
-        return set(
-            database.execute(
-                "SELECT written, kind, said FROM sayings"
-                " WHERE dictionary = (SELECT id FROM dictionaries WHERE name = ?)",
-                (dictionary.strip().encode(errors="replace").decode(),),
-            )
+        rows = database.execute(
+            "SELECT name, written, kind, said FROM sayings, dictionaries"
+            " WHERE dictionary = dictionaries.id"
         )
+        return {(name.lower(), *rest) for name, *rest in rows}

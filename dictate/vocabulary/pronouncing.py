@@ -10,13 +10,18 @@ from dictate.language.spoken_forms import fold, spoken_forms
 from dictate.language.text_graph import guess_sounds
 from dictate.language.user_lexicon import UserWord
 from dictate.vocabulary.entry import LONGEST_SPOKEN, Entry
+from dictate.vocabulary.readings import readings, with_named_signs
 
 _MOST_SOUNDS = 6
-_MOST_READINGS = 3  # Of a number or symbol.
-_LONGEST_ACRONYM = 6
+_MOST_READINGS = 4  # Of a number or symbol.
+LONGEST_ACRONYM = 6
+_LONGEST_SPELLED_OUT = 4  # A longer acronym is more often said as a word.
 # On text without accents: "XMLHttp2" is "XML", "Http", "2", and "McDonald's" stays whole.
 _HUMP = re.compile(r"(?<=[a-z])(?<!\bMc)(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s\b)[a-z])")
 _RUN = re.compile(r"[A-Za-z]+(?:'[a-z]+)*|\d+(?:st|nd|rd|th|s)\b|[^A-Za-z]+")
+_SAID_DOT = re.compile(r"\.(?=[a-z]{2})|(?<=\w)\.(?=\S*@)")  # In an address, or in "Node.js".
+# In a phrase these may be ordinary words in capitals, or abbreviations: "BANK OF NY LTD".
+_ONLY_LETTERS = re.compile(r"[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3}")
 _SYMBOL_NAMES = {"#": " sharp ", "§": " section ", "¶": " paragraph ", "*": " star "}
 
 Ranked = list[tuple[float, Pronunciation]]  # With a cost that is 0 for the likeliest.
@@ -32,12 +37,26 @@ def pronounce(text: str) -> tuple[Pronunciation, ...]:
     """Likeliest first: from CMUdict where it can be, and else by letter-to-sound."""
     if len(text) > LONGEST_SPOKEN or "\n" in text:
         raise DictateError(f"{text[:30]!r}… is too long to say; give it a short spoken form.")
-    tokens = text.split()
-    ranked = _joined([_token_sounds(token, len(tokens) > 1) for token in tokens])
-    sounds = tuple(sound for _, sound in ranked if sound)
-    if not sounds or any(letter.isalpha() and not letter.isascii() for letter in fold(text)):
+    tokens = _SAID_DOT.sub(" dot ", with_named_signs(text)).split()
+    is_latin = not any(
+        letter.isalpha() and not letter.isascii() for letter in fold("".join(tokens))
+    )
+    ranked = _phrase_sounds(tokens) if is_latin else []
+    if not (sounds := tuple(sound for _, sound in ranked if sound)):
         raise DictateError(f"Cannot tell how {text!r} is said; give it a spoken form in English.")
     return sounds
+
+
+def _phrase_sounds(tokens: Sequence[str]) -> Ranked:
+    if len(tokens) == 1 and _ONLY_LETTERS.fullmatch(tokens[0]):
+        return _ranked([_spelled_out(tokens[0])])  # Or "CT" would be written for "court".
+    return _joined(
+        [
+            _ranked([_likeliest(reading.split()) for reading in readings(tokens, place)])
+            or _token_sounds(token, len(tokens) > 1)
+            for place, token in enumerate(tokens)
+        ]
+    )
 
 
 def _token_sounds(token: str, is_in_phrase: bool) -> Ranked:
@@ -64,25 +83,35 @@ def _letter_sounds(letters: str) -> Ranked:
 def _word_sounds(word: str, may_be_spelled: bool = False) -> Ranked:
     lexicon = shipped_lexicon()
     capitals = word.removesuffix("s").removesuffix("'") if len(word) > 2 else word
-    is_acronym = capitals.isupper() and capitals.isalpha() and len(capitals) <= _LONGEST_ACRONYM
+    is_acronym = capitals.isupper() and capitals.isalpha() and len(capitals) <= LONGEST_ACRONYM
     known = lexicon.pronunciations(word.lower())
     if not (is_acronym or len(word) == 1 or (may_be_spelled and len(word) == 2 and not known)):
         return _ranked(known or guess_sounds(word.lower()))
-    spelled = sum((lexicon.pronunciations(f"{c}.")[0] for c in capitals.lower() if c != "'"), ())
-    spelled += ("Z",) * (capitals != word)
+    spelled = _spelled_out(capitals) + ("Z",) * (capitals != word)
     if len(capitals) == 1:
         return _ranked([spelled])
     as_a_word = known or (guess_sounds(word.lower())[:2] if len(capitals) > 2 else [])
-    return _ranked([*as_a_word, spelled] if known and len(word) > 3 else [spelled, *as_a_word])
+    is_word_first = (known and len(word) > 3) or len(capitals) > _LONGEST_SPELLED_OUT
+    return _ranked([*as_a_word, spelled] if is_word_first else [spelled, *as_a_word])
+
+
+def _spelled_out(letters: str) -> Pronunciation:
+    names = (shipped_lexicon().pronunciations(f"{letter}.") for letter in letters.lower())
+    return sum((sounds[0] for sounds in names if sounds), ())
+
+
+def _likeliest(words: Sequence[str]) -> Pronunciation:
+    return _joined([_word_sounds(word)[:1] for word in words])[0][1]
 
 
 def _read_out(signs: str) -> Ranked:
     """Digits and symbols. Those with no name are silent."""
     for sign, name in _SYMBOL_NAMES.items():
         signs = signs.replace(sign, name)
-    readings = [(), ("dot",)] if signs == "." else spoken_forms(signs.lower().strip("-"))
-    sounds = [_joined([_word_sounds(word)[:1] for word in words])[0][1] for words in readings]
-    return _ranked(sounds)[:_MOST_READINGS] or [(0.0, ())]
+    forms = [(), ("dot",)] if signs == "." else spoken_forms(signs.lower().strip("-"))
+    # "A thousand nine hundred and..." must not crowd out "nineteen eighty-three".
+    forms.sort(key=lambda words: "a" in words or "and" in words[1:])
+    return _ranked([_likeliest(words) for words in forms])[:_MOST_READINGS] or [(0.0, ())]
 
 
 def _ranked(sounds: Sequence[Pronunciation]) -> Ranked:

@@ -1,46 +1,25 @@
 """The dictionaries in a profile."""
 
 import sqlite3
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import Enum
 from itertools import groupby
-from typing import NamedTuple
 
-from dictate.arrays import pack_arrays
 from dictate.errors import DictateError
 from dictate.language.pairs import PairCounts
 from dictate.profile import Profile
 from dictate.vocabulary import compiled
-from dictate.vocabulary.entry import Entry, Phones
+from dictate.vocabulary.entry import Entry
+from dictate.vocabulary.lessons import Lesson, LessonKind, add_lesson, forget_empty, stored_lessons
 from dictate.vocabulary.pronouncing import pronounce
-from dictate.vocabulary.sayings import PHONES, SPELLED, SUPPRESSED, read_sounds, write_sounds
+from dictate.vocabulary.sayings import PHONES, SPELLED, SUPPRESSED, Listed, write_sounds
+
+__all__ = ["MY_WORDS", "Dictionary", "Lesson", "LessonKind", "Listed", "Pronounced", "Vocabulary"]
 
 MY_WORDS = "My words"
 MOST_SAYINGS = 500_000
 _LONGEST_NAME = 200
-
-
-class LessonKind(Enum):
-    ADDED = "added"
-    IMPORT = "import"
-    DOCUMENTS = "documents"
-    CORRECTION = "correction"
-    ENROLMENT = "enrolment"
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """One act of teaching, which can be taken back as a whole."""
-
-    id: int
-    kind: LessonKind
-    name: str
-    made_at: float  # Unix time.
-    n_entries: int
-    has_pairs: bool
 
 
 @dataclass(frozen=True)
@@ -51,31 +30,13 @@ class Dictionary:
     n_entries: int
 
 
-class Listed(NamedTuple):
-    """An entry as it is stored, in a form that is quick to make."""
-
-    dictionary: str
-    written: str
-    sayings: tuple[tuple[str, str, str], ...]  # The kind, said and sounds of each.
-
-    @property
-    def entry(self) -> Entry:
-        spoken = tuple(said or self.written for kind, said, _ in self.sayings if kind == SPELLED)
-        phones = tuple(tuple(said.split()) for kind, said, _ in self.sayings if kind == PHONES)
-        return Entry(self.written, spoken, phones, self.sayings[0][0] == SUPPRESSED)
-
-    @property
-    def sounds(self) -> tuple[Phones, ...]:
-        """Every pronunciation that is listened for."""
-        return tuple(dict.fromkeys(s for *_, sounds in self.sayings for s in read_sounds(sounds)))
-
-
 @dataclass(frozen=True)
 class Pronounced:
     """An entry that is ready to store. Making it is the slow part, and is where one is refused."""
 
     entry: Entry
     sayings: tuple[tuple[str, str, str], ...]
+    dictionary: str = ""  # If given, it goes there, whatever the entries beside it do.
 
     @classmethod
     def of(cls, entry: Entry) -> "Pronounced":
@@ -122,14 +83,7 @@ class Vocabulary:
     def lessons(self) -> list[Lesson]:
         """The newest first."""
         with self.profile.reading() as database:
-            rows = database.execute(
-                "SELECT id, kind, name, made_at, (SELECT count(DISTINCT written) FROM sayings"
-                " WHERE lesson = lessons.id), pairs NOT NULL FROM lessons ORDER BY id DESC"
-            ).fetchall()
-        return [
-            Lesson(id_, LessonKind(kind), name, made_at, count, bool(has_pairs))
-            for id_, kind, name, made_at, count, has_pairs in rows
-        ]
+            return stored_lessons(database)
 
     def pairs(self) -> PairCounts:
         """Those of all lessons together."""
@@ -151,18 +105,25 @@ class Vocabulary:
         """
         ready = [each if isinstance(each, Pronounced) else Pronounced.of(each) for each in entries]
         with self._changing() as database:
-            lesson = _add_lesson(database, kind, name, pairs)
+            lesson = add_lesson(database, kind, name, pairs)
             _add_sayings(database, ready, dictionary, lesson)
             if also:
                 also(database, lesson)
         return lesson
 
     def replace(self, old: Listed, new: Entry, dictionary: str | None = None) -> None:
-        """Edit an entry, or move it to another dictionary. What stays keeps its lesson."""
+        """Edit an entry, or move it to another dictionary.
+
+        It stays in its lesson: undoing one of its own could not bring the old entry back.
+        """
         ready, dictionary = Pronounced.of(new), dictionary or old.dictionary
         stays = (new.written, dictionary) == (old.written, old.dictionary)
         with self._changing(removes=True) as database:
             source = _id_of(database, old.dictionary)
+            (lesson,) = database.execute(
+                "SELECT max(lesson) FROM sayings WHERE written = ? AND dictionary = ?",
+                (old.written, source),
+            ).fetchone()
             database.executemany(
                 "DELETE FROM sayings WHERE (written, dictionary, kind, said) = (?, ?, ?, ?)",
                 [
@@ -171,7 +132,8 @@ class Vocabulary:
                     if not (stays and saying in ready.sayings)
                 ],
             )
-            _add_sayings(database, [ready], dictionary, _add_lesson(database, LessonKind.ADDED))
+            lesson = lesson or add_lesson(database, LessonKind.ADDED)
+            _add_sayings(database, [ready], dictionary, lesson)
 
     def remove(self, written: Iterable[str], dictionary: str | None = None) -> int:
         """From one dictionary or from all. Returns how many of the forms were there."""
@@ -227,15 +189,10 @@ class Vocabulary:
     def _changing(self, removes: bool = False) -> Iterator[sqlite3.Connection]:
         with self.profile.writing() as database:
             yield database
+            forget_empty(database)
             compiled.keep_up(database, removes)
-
-
-def _add_lesson(
-    database: sqlite3.Connection, kind: LessonKind, name: str = "", pairs: PairCounts | None = None
-) -> int:
-    packed = pack_arrays(vars(pairs)) if pairs else None
-    row = (kind.value, name.encode(errors="replace").decode(), time.time(), packed)
-    return database.execute("INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+        if removes:
+            self.profile.compact()
 
 
 def _add_sayings(
@@ -243,15 +200,24 @@ def _add_sayings(
 ) -> None:
     if not entries:
         return
-    target = _made_id_of(database, dictionary)
+    names = dict.fromkeys(each.dictionary for each in entries)
+    targets = {name: _made_id_of(database, name or dictionary) for name in names}
+    places = [(each.entry.written, targets[each.dictionary]) for each in entries]
     # A form is either suppressed or said; the newer wish holds.
+    wishes = {place: each.entry.suppressed for place, each in zip(places, entries, strict=True)}
     withdrawn = database.executemany(
         "DELETE FROM sayings WHERE written = ? AND dictionary = ? AND (kind = ?) != ?",
-        ((each.entry.written, target, SUPPRESSED, each.entry.suppressed) for each in entries),
+        ((*place, SUPPRESSED, is_suppressed) for place, is_suppressed in wishes.items()),
     ).rowcount
     database.executemany(
-        "INSERT OR IGNORE INTO sayings VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        ((target, lesson, each.entry.written, *way) for each in entries for way in each.sayings),
+        "INSERT OR IGNORE INTO sayings (written, dictionary, lesson, kind, said, sounds)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (*place, lesson, *way)
+            for place, each in zip(places, entries, strict=True)
+            for way in each.sayings
+            if each.entry.suppressed == wishes[place]
+        ),
     )
     if database.execute("SELECT count(*) FROM sayings").fetchone()[0] > MOST_SAYINGS:
         raise DictateError(f"A profile holds at most {MOST_SAYINGS:,} words; remove some first.")

@@ -8,6 +8,7 @@ def test_import_preview_export_and_undo(dictate):
     dictate("words", "import", "clinic.txt")
     assert dictate("words", "list", "a ONE").out == "HbA1c\tA one C\tclinic\n"
     assert "2 already there" in dictate("words", "import", "clinic.txt").err
+    assert "already in" in dictate("words", "add", "apixaban", "--dictionary", "clinic").err
     dictate("words", "suppress", "duck")
     assert "cannot hold suppressed words" in dictate("words", "export", "out.txt").err
     assert Path("out.txt").read_text().split("\n")[1:] == ["HbA1c\\\\A one C", "apixaban", ""]

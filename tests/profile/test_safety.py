@@ -3,14 +3,19 @@ import subprocess
 import sys
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from dictate import paths
 from dictate.errors import DictateError
 from dictate.language.pairs import PairCounts
+from dictate.learning.adaptations import Adaptations, Attempt
+from dictate.learning.phrases import KnownPhrase, PhraseStore
 from dictate.profile import Profile, managing
+from dictate.vocabulary.documents import learn
 from dictate.vocabulary.entry import Entry
-from dictate.vocabulary.store import Vocabulary
+from dictate.vocabulary.soundness import DERIVED_TABLES
+from dictate.vocabulary.store import LessonKind, Vocabulary
 
 SCRIPT = """
 import os, sys
@@ -86,6 +91,14 @@ def test_a_profile_moves_privately_without_foreign_triggers_and_is_erased(store,
         "UPDATE sayings SET sounds = 'QQ'",
         "UPDATE lessons SET pairs = x'00'",
         "DELETE FROM dictionaries",
+        "UPDATE lessons SET kind = 'other'",
+        "UPDATE lessons SET made_at = 'noon'",
+        "UPDATE dictionaries SET name = ' padded'",
+        "INSERT INTO dictionaries (id, name) VALUES (-1, 'Marks')",
+        "INSERT INTO lessons VALUES (9223372036854775807, 'added', '', 0, NULL)",
+        "INSERT INTO sayings VALUES (9, 1, 1, 'nginx', 'suppressed', '', '')",
+        "INSERT INTO phrases VALUES (1, 1, 1e999, 'a', '', x'00')",
+        "INSERT INTO attempts VALUES (1, 0, 'classic', 1e300, 1, 0, 1, 1, 0, 0, 1)",
         "DROP TABLE settings; CREATE VIEW settings AS SELECT 'a' AS name, '1' AS value",
     ],
 )
@@ -95,3 +108,42 @@ def test_an_unsound_export_is_not_imported(store, tmp_path, sql):
     with pytest.raises(DictateError, match="cannot be imported"):
         managing.import_profile(copy, "moved")
     assert managing.profile_names() == ["default"]
+
+
+def test_every_table_moves_to_another_machine(store, tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("Take two.")
+    learn(store, [tmp_path / "a.txt"])
+    store.change_dictionary("My words", is_on=False, application="mail")
+    store.profile.set_setting("mark", [7])
+    phrases = PhraseStore(store.profile)
+    adding = phrases.adding([KnownPhrase(np.zeros(1600, np.float32), "hello")])
+    store.add((), kind=LessonKind.ENROLMENT, also=adding)
+    attempt = Attempt("classic", 1.8e9, 1, 0, 0.1, 9, 2, 1, True)
+    Adaptations(store.profile).record(attempt, phrases.listed(), {"bias": np.ones(3)})
+    managing.export_profile(store.profile, copy := tmp_path / "copy")
+    monkeypatch.setenv("DICTATE_HOME", str(tmp_path / "other"))
+
+    moved = managing.import_profile(copy, "default")
+
+    def rows(profile):
+        with profile.reading() as database:
+            names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            kept = {name for (name,) in names} - {*DERIVED_TABLES, "sqlite_sequence"}
+            return {name: database.execute(f"SELECT * FROM {name}").fetchall() for name in kept}
+
+    assert rows(moved) == rows(store.profile) and all(rows(moved).values())
+
+
+def test_an_import_drops_nul_characters(store, tmp_path):
+    managing.export_profile(store.profile, copy := tmp_path / "copy")
+    alter(copy, "UPDATE sayings SET written = 'ng' || char(0) || 'inx'")
+    assert Vocabulary(managing.import_profile(copy, "moved")).entries() == store.entries()
+
+
+def test_a_wrong_file_or_an_unwritable_home_is_named(store, tmp_path, monkeypatch):
+    (letter := tmp_path / "letter").write_text("Dear Sir, " * 100)
+    with pytest.raises(DictateError, match="letter is not a whole profile"):
+        managing.import_profile(letter, "moved")
+    monkeypatch.setenv("DICTATE_HOME", str(letter))
+    with pytest.raises(DictateError, match="cannot be made"):
+        managing.import_profile(store.profile.path, "moved")

@@ -74,6 +74,8 @@ def test_dictionaries_and_contacts(read):
     ("text", "cause"),
     [
         ('<!DOCTYPE a [<!ENTITY b "c">]><a><Word name="&b;"/></a>', "entities"),
+        ("She takes a tablet of apixaban with her breakfast every day.", "prose"),
+        ("OOoUserDict1\ntype: negative\n---\nteh==the", "avoid"),
         ("Drug\tClass\napixaban\tblood thinner", "columns"),
     ],
 )
@@ -92,3 +94,67 @@ def test_csv_holds_everything_and_no_formula(tmp_path, written):
     assert [each.entry for each in preview_import(path).new] == entries
     with path.open(encoding="utf-8-sig", newline="") as file:
         assert not any(c.startswith(tuple("=+-@")) for row in csv.reader(file) for c in row)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- tortious\n- appellee\n",
+        "1. tortious\n2. appellee\n",
+        "•\ttortious\n•\tappellee\n",
+        "tortious, appellee, tortious",
+        "tortious\\\nappellee\\\n",
+        "@Version=Plato-UTF8\ntortious\\\\\nappellee\\noun\\\n",
+        "# Law\n4 # words\ntortious/Y\n\tA note\nappellee/MS po:noun\n*tortuous\n",
+        "OOoUserDict1\nlang: <none>\ntype: positive\n---\ntor=tious\nappellee\n",
+        "personal_ws-1.1 en 2\ntortious\nappellee\n",
+    ],
+)
+def test_a_lists_own_marks_are_no_part_of_its_words(read, text):
+    assert read(text) == [Entry("tortious"), Entry("appellee")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sep=;\nFirstName;MiddleName;LastName;Nickname\nANA;Xiomara;díaz (tax);Nita ::: Ani ❤️\n",
+        'FIRST\tMIDDLE NAME\tLAST\tNICKNAME\tNotes\nAna\tXiomara\tDíaz\tNita, Ani\t"a\nb"\n李\tИ',
+        "BEGIN:VCARD\nN;broken\nbegin:vcard\nn;quoted-printable:D=C3=ADaz;Ana;Xio\n mara\n"
+        "item1.NICKNAME:Nita,Ani\nNICKNAME:Nita\nend:vcard\nBEGIN:VCARD\nN:李;明\n",
+    ],
+)
+def test_an_untidy_address_book_gives_tidy_names(read, text):
+    assert read(text) == [*map(Entry, ["Ana", "Díaz", "Ana Díaz", "Xiomara", "Nita", "Ani"])]
+
+
+def test_a_spreadsheet_is_told_how_to_be_saved(read):
+    with pytest.raises(DictateError, match="save it as CSV"):
+        read("PK\0", "words.xlsx")
+
+
+def test_csv_keeps_each_entry_in_its_dictionary(vocabulary, tmp_path):
+    vocabulary.add([Entry("duck", suppressed=True), *NGINX], "=Work")
+    lesson = vocabulary.add([Entry("duck"), Entry("tort")], "Law")
+    before = vocabulary.entries()
+    export_words(before, path := tmp_path / "words.csv")
+    vocabulary.undo([lesson])
+
+    preview = preview_import(path, vocabulary)
+    preview.apply(vocabulary)
+
+    assert (len(preview.new), len(preview.present), preview.dictionaries) == (2, 2, ["Law"])
+    assert vocabulary.entries() == before
+    assert preview_import(path, vocabulary, "One").dictionaries == ["One"]
+
+
+def test_a_sphinx_dictionary_is_read_by_pocketsphinx_and_by_us(vocabulary, tmp_path):
+    from pocketsphinx import Decoder
+
+    entries = [Entry("ab", (), ("AE B", "EY B IY")), Entry("res ipsa", (), ("R EY Z IH P S AH",))]
+    vocabulary.add([*entries, Entry("duck", suppressed=True), Entry("a\nb", "note")])
+
+    news = export_words(vocabulary.entries(), path := tmp_path / "words.dict")
+
+    assert "suppressed words (1)" in news and "snippets" in news
+    assert [each.entry for each in preview_import(path).new] == entries
+    assert Decoder(dict=str(path), lm=None).lookup_word("ab(2)") == "EY B IY"

@@ -57,12 +57,8 @@ class EntryDialog(Sheet):
     ) -> None:
         self._old = old if isinstance(old, Listed) else None
         super().__init__(parent, "Edit word" if self._old else "Add word", 520)
-        self._vocabulary, self._tasks, self._ears, self._on_saved = (
-            vocabulary,
-            tasks,
-            ears,
-            on_saved,
-        )
+        self._vocabulary, self._tasks = vocabulary, tasks
+        self._ears, self._on_saved = ears, on_saved
         self._takes: list[Floats] = []
         self._taught: set[Sequence[str]] = set()  # What the takes so far added to the fields.
         entry = self._old.entry if self._old else None
@@ -178,7 +174,7 @@ class EntryDialog(Sheet):
 
         def save() -> int | None:
             if old is None:
-                return vocabulary.add([entry], dictionary, name=entry.written[:60])
+                return vocabulary.add([entry], dictionary)
             vocabulary.replace(old, entry, dictionary)
             return None
 

@@ -4,7 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from dictate.gui.background import Courier
 from dictate.gui.banner import Banner, plain_label
@@ -43,6 +51,15 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
         else:
             layout.addWidget(widget, 1 if isinstance(widget, QLabel) else 0)
     return layout
+
+
+def file_chooser(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:
+    """Qt's own, since the system's cannot be worked by voice. It is deleted when closed."""
+    chooser = QFileDialog(parent, title)
+    chooser.setOption(QFileDialog.Option.DontUseNativeDialog)
+    chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    chooser.setNameFilter(kinds)
+    return chooser
 
 
 class Sheet(QDialog):

@@ -1,7 +1,6 @@
 """Dialogs that list things before the user decides: an import, proposed words and the history."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -41,7 +40,10 @@ class ImportDialog(Sheet):
         self.skipped.rows.show(
             len(skipped), lambda n: (str(skipped[n].line), skipped[n].quote, skipped[n].reason)
         )
-        self.dictionary = QLineEdit(preview.dictionary)
+        self._offered = preview.dictionaries[0] if len(preview.dictionaries) == 1 else ""
+        self.dictionary = QLineEdit(self._offered)
+        if len(preview.dictionaries) > 1:
+            self.dictionary.setPlaceholderText(f"The {preview.destination} that the file names")
         self.body.addWidget(label(preview.path.name, "verdict"))
         self.body.addWidget(label(preview.summary, "hint"))
         self.body.addWidget(self.entries, stretch=3)
@@ -56,9 +58,10 @@ class ImportDialog(Sheet):
 
     def _import(self) -> None:
         preview, name = self._preview, self.dictionary.text().strip()
-        if name != preview.dictionary:  # What is in one dictionary may be new to another.
-            preview = replace(preview, dictionary=name, new=preview.new + preview.present)
-        news = f"Imported {counted(len(preview.new), 'entry', 'entries')} into “{name}”."
+        if name != self._offered:
+            preview = preview.all_into(name)
+        n_new = counted(len(preview.new), "entry", "entries")
+        news = f"Imported {n_new} into {preview.destination}."
         self.change(
             self._tasks,
             lambda: preview.apply(self._vocabulary),
@@ -120,7 +123,7 @@ class HistoryDialog(Sheet):
         self, parent: QWidget, vocabulary: Vocabulary, tasks: Tasks, lessons: list[Lesson]
     ) -> None:
         super().__init__(parent, "History", 620)
-        kept = [lesson for lesson in lessons if lesson.n_entries or lesson.has_pairs]
+        kept = [lesson for lesson in lessons if lesson.is_about_words]
         self.table = Table("History", Rows(("When", "What")), (150,))
         self.table.rows.show(len(kept), lambda row: (when(kept[row]), what_was_taught(kept[row])))
 

@@ -1,24 +1,27 @@
 """The window's dealings with files: importing, learning and exporting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from dictate.errors import DictateError
 from dictate.gui.banner import Banner
+from dictate.gui.vocabulary.parts import file_chooser
 from dictate.gui.vocabulary.reviews import ImportDialog, ProposalsDialog
 from dictate.gui.vocabulary.tasks import Tasks
-from dictate.vocabulary import arpa, documents
+from dictate.vocabulary import arpa, documents, exporting
 from dictate.vocabulary.documents.files import READERS
-from dictate.vocabulary.exporting import export_words
+from dictate.vocabulary.formats.found import NotAList
 from dictate.vocabulary.importing import ImportPreview, preview_import
-from dictate.vocabulary.progress import counted
+from dictate.vocabulary.progress import Progress
 from dictate.vocabulary.store import Vocabulary
 
 _WORD_FILES = "Word lists and contacts (*.txt *.csv *.tsv *.xml *.vcf *.dic *.dict *.talon-list)"
 _DOCUMENTS = f"Documents ({' '.join(f'*{suffix}' for suffix in (*READERS, *arpa.SUFFIXES))})"
+_PROSE = {*READERS, *arpa.SUFFIXES} - {".txt"}
 _EXPORTS = {
-    "CSV, which holds everything (*.csv)": ".csv",
+    "CSV, which holds every entry (*.csv)": ".csv",
     "Dragon text (*.txt)": ".txt",
     "Sphinx dictionary (*.dict)": ".dict",
     "Word pairs as an ARPA model (*.arpa)": ".arpa",
@@ -27,12 +30,8 @@ _EXPORTS = {
 
 class Transfers:
     def __init__(self, window: QWidget, vocabulary: Vocabulary, tasks: Tasks, banner: Banner):
-        self._window, self._vocabulary, self._tasks, self._banner = (
-            window,
-            vocabulary,
-            tasks,
-            banner,
-        )
+        self._window, self._banner = window, banner
+        self._vocabulary, self._tasks = vocabulary, tasks
 
     def offer_undo(self, news: str, lesson: int) -> None:
         def undo() -> None:
@@ -44,44 +43,49 @@ class Transfers:
         self._banner.tell(news, {"Done": self._banner.hide, "Undo": undo})
 
     def take(self, paths: Sequence[Path]) -> None:
-        """Dropped files. Plain text could be a list or a document, so it gets the preview."""
-        prose = {*READERS, *arpa.SUFFIXES} - {".txt"}
-        if any(path.is_dir() or path.suffix.lower() in prose for path in paths):
-            self.learn(paths)
-        else:
-            self.import_files(paths)
+        """Lists get a preview each, one after another. Then documents are learned from."""
+        prose = [path for path in paths if path.is_dir() or path.suffix.lower() in _PROSE]
+        lists = [path for path in paths if path not in prose]
+        previews: list[ImportPreview] = []
+        problems: list[str] = []
 
-    def choose_import(self) -> None:
-        kinds = f"{_WORD_FILES};;All files (*)"
-        names, _ = QFileDialog.getOpenFileNames(self._window, "Import words", "", kinds)
-        self.take([Path(name) for name in names])
+        def read(progress: Progress) -> None:
+            for path in lists:
+                try:
+                    previews.append(preview_import(path, self._vocabulary, progress=progress))
+                except NotAList:
+                    prose.append(path)
+                except DictateError as error:
+                    problems.append(str(error))
 
-    def import_files(self, paths: Sequence[Path]) -> None:
-        """One preview after another."""
-        if not paths:
-            return
-
-        def review(preview: ImportPreview) -> None:
+        def review(_: object = None) -> None:
+            if problems:
+                more = f" (and {len(problems) - 1:,} more)" * (len(problems) > 1)
+                self._banner.tell(problems[0] + more, is_problem=True)
+                problems.clear()
+            if not previews:
+                self.learn(prose)
+                return
             dialog = ImportDialog(
-                self._window, self._vocabulary, self._tasks, preview, self.offer_undo
+                self._window, self._vocabulary, self._tasks, previews.pop(0), self.offer_undo
             )
-            dialog.finished.connect(lambda _: self.import_files(paths[1:]))
+            dialog.finished.connect(review)
             dialog.open()
 
-        self._tasks.watched(
-            f"Reading {paths[0].name}…",
-            lambda progress: preview_import(paths[0], self._vocabulary, progress=progress),
-            review,
-        )
+        if lists:
+            self._tasks.watched(f"Reading {lists[0].name}…", read, review)
+        else:
+            self.learn(prose)
+
+    def choose_import(self) -> None:
+        self._choose("Import words", self.take, f"{_WORD_FILES};;All files (*)")
 
     def choose_documents(self) -> None:
         def files() -> None:
-            names, _ = QFileDialog.getOpenFileNames(self._window, "Learn from", "", _DOCUMENTS)
-            self.learn([Path(name) for name in names])
+            self._choose("Learn from", self.learn, f"{_DOCUMENTS};;All files (*)")
 
         def folder() -> None:
-            if name := QFileDialog.getExistingDirectory(self._window, "Learn from a folder"):
-                self.learn([Path(name)])
+            self._choose("Learn from a folder", self.learn, mode=QFileDialog.FileMode.Directory)
 
         self._banner.tell(
             "Dictate learns which words you put together, and proposes those that it lacks. "
@@ -108,21 +112,28 @@ class Transfers:
             )
 
     def choose_export(self, dictionary: str | None) -> None:
-        chooser = QFileDialog(self._window, f"Export {dictionary or 'all words'}")
+        chooser = file_chooser(self._window, f"Export {dictionary or 'all words'}")
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setNameFilters(list(_EXPORTS))
         # The dialog adds the suffix, so that it asks before replacing the file that is meant.
         chooser.setDefaultSuffix(".csv")
         chooser.filterSelected.connect(lambda kind: chooser.setDefaultSuffix(_EXPORTS[kind]))
         chooser.fileSelected.connect(lambda name: self.export(Path(name), dictionary))
-        chooser.finished.connect(chooser.deleteLater)
         chooser.open()
 
     def export(self, path: Path, dictionary: str | None) -> None:
-        def write() -> str:
-            if path.suffix.lower() not in arpa.SUFFIXES:
-                return export_words(self._vocabulary.entries(dictionary), path)
-            n_pairs = arpa.write_arpa(self._vocabulary.pairs(), path)
-            return f"Wrote {counted(n_pairs, 'word pair')} to {path}."
+        self._tasks.change(
+            lambda: exporting.export(self._vocabulary, path, dictionary), self._banner.tell
+        )
 
-        self._tasks.change(write, self._banner.tell)
+    def _choose(
+        self,
+        title: str,
+        then: Callable[[list[Path]], object],
+        kinds: str = "",
+        mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFiles,
+    ) -> None:
+        chooser = file_chooser(self._window, title, kinds)
+        chooser.setFileMode(mode)
+        chooser.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+        chooser.open()

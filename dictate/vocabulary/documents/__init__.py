@@ -2,8 +2,9 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from dictate.errors import DictateError
 from dictate.language.pairs import PairCounts
 from dictate.vocabulary.arpa import is_arpa, read_arpa
 from dictate.vocabulary.documents.files import find_documents, read_document
+from dictate.vocabulary.documents.mail import PartlyRead
 from dictate.vocabulary.documents.proposals import Proposal, propose
 from dictate.vocabulary.documents.sentences import count_pairs, sentences_of
 from dictate.vocabulary.entry import Entry
@@ -39,40 +41,63 @@ class Learned:
         return f"{read}, and learned {counted(self.n_pairs, 'word pair')}."
 
 
+@dataclass
+class _Reading:
+    problems: list[str]
+    sentences: Counter[str] = field(default_factory=Counter)
+    models: dict[bytes, PairCounts] = field(default_factory=dict)  # By digest.
+    n_documents: int = 0
+    n_words: int = 0
+
+    def add(self, file: Path, tick: Callable[[], object]) -> None:
+        """A file that cannot be read adds a problem, and nothing else."""
+        try:
+            if is_arpa(file):
+                model = read_arpa(file, tick)
+                self.models[_digest(model.spellings.tobytes() + model.counts.tobytes())] = model
+            else:
+                self._add_prose(file, tick)
+            self.n_documents += 1
+        except DictateError as error:
+            self.problems.append(str(error))
+        if self.n_words > MOST_WORDS:
+            raise DictateError(f"That is over {MOST_WORDS:,} words; learn from a part at a time.")
+
+    def _add_prose(self, file: Path, tick: Callable[[], object]) -> None:
+        found: list[str] = []
+        n_words = 0
+        try:
+            for text in read_document(file):
+                tick()
+                found += (sentences := sentences_of(text))
+                n_words += sum(sentence.count(" ") + 1 for sentence in sentences)
+                if self.n_words + n_words > MOST_WORDS:
+                    break
+        except PartlyRead as error:
+            if not found:
+                raise
+            self.problems.append(str(error))
+        if not found:
+            raise DictateError(f"{file}: there is no text in it")
+        self.sentences.update(found)
+        self.n_words += n_words
+
+
 def learn(vocabulary: Vocabulary, paths: Iterable[Path], progress: Progress = unwatched) -> Learned:
     """From documents, folders of them and ARPA models, as one lesson."""
     paths = list(paths)
     known = _counted_before(vocabulary)
     files, problems = find_documents(paths, lambda: progress(0))
-    sentences: Counter[str] = Counter()
-    models: dict[bytes, PairCounts] = {}
-    n_documents = n_words = 0
+    read = _Reading(problems)
     for index, file in enumerate(files):
         progress(share := 0.3 * index / len(files))
-        try:
-            if is_arpa(file):
-                model = read_arpa(file, lambda: progress(share))
-                models[_digest(model.spellings.tobytes() + model.counts.tobytes())] = model
-            else:
-                found: list[str] = []
-                for text in read_document(file):
-                    progress(share)
-                    found += sentences_of(text)
-                if not found:
-                    raise DictateError(f"{file}: there is no text in it")
-                sentences.update(found)
-                n_words += sum(sentence.count(" ") + 1 for sentence in found)
-            n_documents += 1
-        except DictateError as error:
-            problems.append(str(error))
-        if n_words > MOST_WORDS:
-            raise DictateError(f"That is over {MOST_WORDS:,} words; learn from a part at a time.")
+        read.add(file, partial(progress, share))
 
-    fresh, digests = _not_yet_counted(sentences, known)
-    new_models = {digest: model for digest, model in models.items() if digest not in known}
+    fresh, digests = _not_yet_counted(read.sentences, known)
+    new_models = {digest: model for digest, model in read.models.items() if digest not in known}
     counts = count_pairs(fresh, lambda share: progress(0.3 + 0.4 * share))
     pairs = PairCounts.merged([counts, *new_models.values()])
-    proposals = propose(sentences, vocabulary, lambda share: progress(0.7 + 0.3 * share))
+    proposals = propose(read.sentences, vocabulary, lambda share: progress(0.7 + 0.3 * share))
 
     def remember(database: sqlite3.Connection, lesson: int) -> None:
         row = (lesson, digests + b"".join(new_models))
@@ -84,7 +109,7 @@ def learn(vocabulary: Vocabulary, paths: Iterable[Path], progress: Progress = un
         lesson = vocabulary.add(
             (), kind=LessonKind.DOCUMENTS, name=name, pairs=pairs, also=remember
         )
-    return Learned(lesson, n_documents, n_words, len(pairs), problems, proposals)
+    return Learned(lesson, read.n_documents, read.n_words, len(pairs), read.problems, proposals)
 
 
 def accept(vocabulary: Vocabulary, words: Iterable[str], dictionary: str = FROM_DOCUMENTS) -> int:

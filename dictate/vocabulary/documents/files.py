@@ -1,28 +1,24 @@
 """Find documents, and take out their prose."""
 
-import email.policy
-import mailbox
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from email import message_from_binary_file, message_from_bytes
-from email.message import EmailMessage
-from itertools import takewhile
 from pathlib import Path
 
 from dictate.errors import DictateError
 from dictate.textfile import read_text
-from dictate.vocabulary.documents import markup
-from dictate.vocabulary.documents.sentences import unwrapped
+from dictate.vocabulary.documents import mail, markup
+from dictate.vocabulary.documents.sentences import unhyphenated, unquoted, unwrapped
+from dictate.vocabulary.progress import counted
 
 LARGEST_DOCUMENT = 200_000_000  # Bytes.
 LARGEST_MAILBOX = 4_000_000_000  # It is read a message at a time.
-_END_OF_OWN_TEXT = re.compile(
-    r"-- $|-{2,} ?(Original Message|Forwarded message)|Begin forwarded message|_{10,}$|From: ",
-    re.IGNORECASE,
-)
-_ATTRIBUTION = re.compile(r"^On .{0,200}\n?.{0,200}wrote:$", re.MULTILINE)
+_UNREAD_KINDS = (".doc", ".rtf", ".pages", ".wpd", ".msg", ".pst")
+_PDFIUM_HYPHEN = re.compile("[\x02\ufffe]")  # Stands for a hyphen and the line end after it.
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,40})-\n([^\W_]{1,40})(\S*) ?")
+_PAGE_NUMBER = re.compile(r"\W*(page )?\d+( of \d+)?\W*", re.IGNORECASE)
+_MAILBOX_START = re.compile(rb"From .*\n[\w-]+: ")
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
 
 
@@ -40,22 +36,31 @@ def find_documents(
         if not path.is_dir():
             files.append(path)
             continue
-        n_before = len(files)
+        n_before, unread = len(files), list[str]()
         for folder, folders, names in os.walk(path, onerror=report):
             tick()
             folders[:] = sorted(name for name in folders if not name.startswith("."))
-            shown = (Path(folder, name) for name in sorted(names) if name[0] not in ".~")
-            files += [file for file in shown if file.suffix.lower() in READERS]
-        if len(files) == n_before:
+            for file in (Path(folder, name) for name in sorted(names) if name[0] not in ".~"):
+                if (suffix := file.suffix.lower()) in READERS:
+                    files.append(file)
+                elif suffix in _UNREAD_KINDS:
+                    unread.append(suffix)
+        if unread:
+            left = f"{counted(len(unread), 'file')} ({', '.join(sorted(set(unread)))})"
+            problems.append(f"{path}: left out {left}; only {_KINDS} can be read")
+        elif len(files) == n_before:
             problems.append(f"{path}: there is no document in it ({_KINDS})")
     return list({os.path.realpath(file): file for file in files}.values()), problems
 
 
 def read_document(path: Path) -> Iterator[str]:
     """In pieces, where each line is a paragraph. Any fault is a DictateError."""
-    suffix = path.suffix.lower() or ".txt"
+    suffix = path.suffix.lower()
     try:
         size = path.stat().st_size
+        if path.is_file() and not suffix:  # As Thunderbird names its mailboxes.
+            with path.open("rb") as file:
+                suffix = ".mbox" if _MAILBOX_START.match(file.read(200)) else ".txt"
         if not path.is_file() or suffix not in READERS:
             raise DictateError(f"{path}: not a kind of document that can be read ({_KINDS})")
         if size > (largest := LARGEST_MAILBOX if suffix == ".mbox" else LARGEST_DOCUMENT):
@@ -71,7 +76,7 @@ def read_document(path: Path) -> Iterator[str]:
 
 
 def _plain(path: Path) -> Iterator[str]:
-    yield unwrapped(_unquoted(read_text(path).split("\n")))
+    yield unwrapped(unquoted(read_text(path).split("\n")))
 
 
 def _markdown(path: Path) -> Iterator[str]:
@@ -88,41 +93,15 @@ def _html(path: Path) -> Iterator[str]:
 def _pdf(path: Path) -> Iterator[str]:
     from pypdfium2 import PdfDocument
 
+    lines: list[str] = []  # Of all pages, since sentences and words run on across them.
     with closing(PdfDocument(path)) as document:
         for page in document:
             with closing(page), closing(page.get_textpage()) as text:
-                # PDFium marks a hyphen at the end of a line with one of these.
-                yield unwrapped(re.sub("[\x02\ufffe]", "", text.get_text_bounded()).splitlines())
-
-
-def _eml(path: Path) -> Iterator[str]:
-    with path.open("rb") as file:
-        yield _own_text(message_from_binary_file(file, policy=email.policy.default))
-
-
-def _mbox(path: Path) -> Iterator[str]:
-    with closing(mailbox.mbox(path, create=False)) as box:
-        for key in box.iterkeys():
-            try:
-                yield _own_text(message_from_bytes(box.get_bytes(key), policy=email.policy.default))
-            except (LookupError, ValueError):
-                continue  # Mailboxes hold junk in unknown encodings, which is not the user's prose.
-
-
-def _own_text(message: EmailMessage) -> str:
-    """Without attachments, quoted replies or the signature."""
-    if (body := message.get_body(("plain", "html"))) is None:
-        return ""
-    text = body.get_content()
-    is_html = body.get_content_subtype() == "html"
-    text = markup.html_text(text, is_mail=True) if is_html else text.replace("\r\n", "\n")
-    lines = _ATTRIBUTION.sub("", text).split("\n")
-    own = _unquoted(takewhile(lambda line: not _END_OF_OWN_TEXT.match(line), lines))
-    return "\n".join(own) if is_html else unwrapped(own)
-
-
-def _unquoted(lines: Iterable[str]) -> list[str]:
-    return ["" if line.lstrip().startswith(">") else line for line in lines]
+                lines += _PDFIUM_HYPHEN.sub("-\n", text.get_text_bounded()).splitlines()
+            yield ""  # A chance to cancel.
+    prose = "\n".join(line for line in lines if not _PAGE_NUMBER.fullmatch(line))
+    prose = _BROKEN_WORD.sub(lambda word: f"{unhyphenated(word[1], word[2])}{word[3]}\n", prose)
+    yield unwrapped(prose.splitlines())
 
 
 READERS: dict[str, Callable[[Path], Iterator[str]]] = {
@@ -134,7 +113,7 @@ READERS: dict[str, Callable[[Path], Iterator[str]]] = {
     ".pdf": _pdf,
     ".html": _html,
     ".htm": _html,
-    ".eml": _eml,
-    ".mbox": _mbox,
+    ".eml": mail.message_text,
+    ".mbox": mail.mailbox_text,
 }
 _KINDS = "txt, md, docx, odt, pdf, html, eml or mbox"

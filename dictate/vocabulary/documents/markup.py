@@ -12,7 +12,7 @@ from defusedxml.expatreader import create_parser
 
 from dictate.errors import DictateError
 
-_LARGEST_XML = 300_000_000  # Bytes, unpacked.
+_LARGEST_XML = 100_000_000  # Bytes, unpacked.
 _BLOCK = 1 << 16
 _GAP = " \N{OBJECT REPLACEMENT CHARACTER} "  # No word, so no pair is counted across it.
 
@@ -26,9 +26,11 @@ _HTML = _leaving(_GAP, "script style pre code kbd samp svg math template noscrip
 _HTML |= _leaving("\n", "p div li dt dd td th h1 h2 h3 h4 h5 h6 br hr title blockquote caption")
 _HTML |= _leaving("\n", "section article header footer aside figcaption ul ol table option button")
 _MAIL = _HTML | _leaving(_GAP, "blockquote")
-_DOCX = _leaving(_GAP, "instrText oMath Fallback posOffset align") | _leaving("\n", "p br cr tab")
+_DOCX = _leaving(_GAP, "instrText delInstrText oMath Fallback posOffset align") | _leaving(
+    "\n", "p br cr tab"
+)
 _DOCX |= {"noBreakHyphen": "-"}
-_ODT = _leaving(_GAP, "tracked-changes annotation note binary-data scripts")
+_ODT = _leaving(_GAP, "tracked-changes annotation note-citation binary-data scripts")
 _ODT |= _leaving("\n", "p h line-break tab") | {"s": " "}
 _UNSEEN = {"delText", "moveFrom"}  # Tracked deletions, which leave no gap.
 

@@ -1,6 +1,7 @@
 """The words in documents that the user may want in a dictionary."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,10 +14,12 @@ from dictate.language.spoken_forms import fold
 from dictate.paths import EN_US
 from dictate.vocabulary.documents.sentences import words_of
 from dictate.vocabulary.progress import Progress
+from dictate.vocabulary.pronouncing import LONGEST_ACRONYM
 from dictate.vocabulary.store import Vocabulary
 
 _COMMON_NATS = math.log(3e-6)  # Capitals on a commoner word come from a heading or a title.
 _USUAL_SHARE = 0.9
+_REFERENCE = re.compile(r"\d{4}")  # The number of a record or a matter.
 _CONTEXT = 40  # Characters on each side.
 _LONGEST_SENTENCE = 5000  # That is searched for a context.
 _PER_REPORT = 50
@@ -57,7 +60,7 @@ def propose(
         if is_known(spelling):
             is_wanted = _is_distinctive(written, seen, language.unigram_nats(spelling))
         else:
-            is_wanted = spelling not in plurals
+            is_wanted = spelling not in plurals and not _REFERENCE.search(spelling)
         if is_wanted:
             context = _context(*seen.context)
             proposals.append(Proposal(written, seen.anywhere.total(), context, is_known(spelling)))
@@ -93,13 +96,16 @@ def _sightings(sentences: Mapping[str, int], progress: Progress) -> dict[str, _S
 
 def _usual_form(seen: _Sightings) -> str:
     forms = seen.inside or seen.anywhere
-    return max(forms, key=lambda form: (forms[form], form.islower()))
+    form = max(forms, key=lambda form: (forms[form], form.islower()))
+    is_only_in_headings = not seen.inside and form.isupper() and form.isalpha()
+    return form.lower() if is_only_in_headings and len(form) > LONGEST_ACRONYM else form
 
 
 def _is_distinctive(written: str, seen: _Sightings, nats: float) -> bool:
     if written == fold(written) or "'" in written:
         return False
-    is_usual = seen.inside[written] >= max(2, _USUAL_SHARE * seen.inside.total())
+    least = 2 if written.isascii() else 1  # An accent is never an accident.
+    is_usual = seen.inside[written] >= max(least, _USUAL_SHARE * seen.inside.total())
     is_ordinary = written.isascii() and (written.istitle() or written.isupper())
     return is_usual and not (is_ordinary and nats > _COMMON_NATS)
 

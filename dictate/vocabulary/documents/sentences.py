@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
-from dictate.language.lexicon import PHRASE_END, PHRASE_START
+from dictate.language.lexicon import PHRASE_END, PHRASE_START, shipped_lexicon
 from dictate.language.pairs import LONGEST_SPELLING, PairCounts
 from dictate.vocabulary.progress import Progress
 
@@ -21,9 +21,20 @@ _SENTENCE_END = re.compile(
 _MARKS = "\"'“”\u2018«»()[].,;:!?¿¡…*_•·"
 _DASH = re.compile(r"[—\u2013]|-(?!\d)")  # "COVID-19" stays whole.
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:'[^\W_]+|-\d+)*")
+# Its hyphens join no ordinary words: "5-HT3", "CHA2DS2-VASc".
+_CODE = re.compile(r"(?!.*\b[A-Z]?[a-z]+\b)(?=.*[A-Z])(?=.*[a-z\d])[A-Za-z\d]+(?:-[A-Za-z\d]+)+")
 _INVISIBLE = re.compile("[\xad\u200b\ufeff]")
 _WRAPPED_WIDTHS = range(40, 131)
 _PER_REPORT = 50
+
+
+def unhyphenated(head: str, tail: str) -> str:
+    """A word that was broken at the end of a line. "well-known" keeps its hyphen."""
+    is_known = [shipped_lexicon().find(part.lower()) is not None for part in (head, tail)]
+    is_compound = all(is_known) and min(len(head), len(tail)) > 2
+    if shipped_lexicon().find((head + tail).lower()) is not None:
+        return head + tail
+    return f"{head}-{tail}" if is_compound or not tail.islower() else head + tail
 
 
 def unwrapped(lines: Sequence[str]) -> str:
@@ -39,6 +50,10 @@ def unwrapped(lines: Sequence[str]) -> str:
     )
 
 
+def unquoted(lines: Iterable[str]) -> list[str]:
+    return ["" if line.lstrip().startswith(">") else line for line in lines]
+
+
 def sentences_of(text: str) -> list[str]:
     """Each line of `text` is a paragraph. The sentences have single spaces."""
     if not text.isascii():
@@ -51,6 +66,8 @@ def words_of(token: str) -> tuple[str, ...]:
     """In text between spaces: none for punctuation, and several if there are dashes in it."""
     if len(token) > 2 * LONGEST_SPELLING or "/" in token or "@" in token:
         return (BREAK,)
+    if "-" in token and _CODE.fullmatch(code := token.strip(_MARKS)):
+        return (code,)
     parts = (part.strip(_MARKS) for part in _DASH.split(token))
     return tuple(part if _WORD.fullmatch(part) else BREAK for part in parts if part)
 

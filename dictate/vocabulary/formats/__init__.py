@@ -6,10 +6,11 @@ from pathlib import Path
 from dictate.errors import DictateError
 from dictate.textfile import read_text
 from dictate.vocabulary.formats import contacts, dragon, lists, tables
-from dictate.vocabulary.formats.found import Findings
+from dictate.vocabulary.formats.found import Findings, NotAList
 
 LARGEST_FILE = 200_000_000  # Bytes. Contacts come with photographs.
 _MOST_LINES = 3_000_000
+_SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 _FENCE = re.compile(r"\A```\w*$|^```\n?\Z", re.MULTILINE)
 _XML = re.compile(r"<(\?xml|!DOCTYPE|!--|WordExport)")
 _OTHER_DOCUMENT = re.compile(r'\{\\rtf|%PDF-|<html|\{\s*"[^"\n]*"\s*:|\[\s*(\{|"[^"\n]*",)', re.I)
@@ -22,13 +23,15 @@ def read_words(path: Path) -> tuple[str, Findings]:
             raise DictateError(f"{path}: larger than {LARGEST_FILE // 10**6} MB; split it")
     except OSError as error:
         raise DictateError(f"{path}: {error.strerror}") from error
+    if path.suffix.lower() in _SPREADSHEETS:
+        raise DictateError(f"{path}: a spreadsheet cannot be read as it is; save it as CSV")
     text = read_text(path).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
     if text.startswith("```"):  # Copied from a chat or from Markdown.
         text = _FENCE.sub("", text)
     try:
         return _recognised(text, path.suffix.lower())
     except DictateError as error:
-        raise DictateError(f"{path}: {error}") from error
+        raise type(error)(f"{path}: {error}") from error
 
 
 def _recognised(text: str, suffix: str) -> tuple[str, Findings]:
@@ -49,14 +52,22 @@ def _recognised(text: str, suffix: str) -> tuple[str, Findings]:
         return "Dragon text", dragon.read_versioned(lines[1:])
     if first.startswith("#LID "):
         return "Word dictionary", lists.read_bare(lines[1:])
+    if first.startswith("personal_ws-"):
+        return "Aspell dictionary", lists.read_bare(lines[1:])
+    if first == "OOoUserDict1":
+        return "LibreOffice dictionary", lists.read_libreoffice(lines)
     if lists.is_talon(lines, suffix):
         return "Talon list", lists.read_talon(lines)
     if lists.is_sphinx(lines, suffix):
         return "Sphinx dictionary", lists.read_sphinx(lines)
     if lists.is_hunspell(lines, suffix):
-        return "Hunspell dictionary", lists.read_hunspell(lines[1:])
+        return "Hunspell dictionary", lists.read_hunspell(text, lines)
+    if items := lists.without_bullets(lines):
+        return "Word list", lists.read_bare(items)
     if table := tables.read_table(text, lines, suffix):
         return table
     if dragon.has_spoken_forms(lines):
         return "Dragon text", dragon.read_unversioned(lines)
+    if lists.is_prose(lines := lists.without_commas(lines)):
+        raise NotAList("it is prose, not a list of words; `dictate words learn` reads documents")
     return "Word list", lists.read_plain(lines, is_from_spreadsheet=suffix in tables.SUFFIXES)

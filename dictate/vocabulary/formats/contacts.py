@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from dictate.language.spoken_forms import fold
@@ -9,9 +10,10 @@ from dictate.vocabulary.formats.found import Findings, Found, Skipped
 
 # Each field of a contact, and the columns in which Google and Outlook keep it.
 COLUMNS = {
-    "first": ("first name", "given name", "forename"),
-    "last": ("last name", "family name", "surname"),
-    "full": ("name", "full name", "display name"),
+    "first": ("first name", "given name", "forename", "first"),
+    "middle": ("middle name", "additional name"),
+    "last": ("last name", "family name", "surname", "last"),
+    "full": ("name", "full name", "display name", "contact name", "client name", "patient name"),
     "nickname": ("nickname",),
     "organisation": (
         *("organization name", "organization 1 name", "organization", "organisation"),
@@ -31,11 +33,15 @@ _PROPERTIES = {
 }
 _PROPERTY_NAME = re.compile(r"(?:[\w-]+\.)?([\w-]+)[;:]")
 _ADDRESS_OR_NUMBER = re.compile(r"[^\s@]+@[^\s@]+|[\d\s()+.-]+")
+_NOTE = re.compile(r"\([^()]*\)")  # As in "Bob (plumber)".
+_BETWEEN_VALUES = ":::"  # In Google's cells.
 
 
 def names_of(line: int, contact: Mapping[str, str]) -> Findings:
     """`contact` has some of the fields in COLUMNS. Nicknames are separated by commas."""
-    fields = {name: " ".join(contact.get(name, "").split()) for name in COLUMNS}
+    nicknames = contact.get("nickname", "").replace(_BETWEEN_VALUES, ",").split(",")
+    fields = {name: _tidied(contact.get(name, "").split(_BETWEEN_VALUES)[0]) for name in COLUMNS}
+    fields |= {name: _as_a_name(fields[name]) for name in ("first", "middle", "last")}
 
     def said(field: str) -> str:
         """A reading in another script is no help to an English recogniser."""
@@ -48,14 +54,38 @@ def names_of(line: int, contact: Mapping[str, str]) -> Findings:
         whole = " ".join(spoken or written for written, spoken in names)
         names.append((f"{first} {last}", whole))
     else:
-        names.append((fields["full"] * (fields["full"] not in (first, last)), ""))
-    names += [(nickname.strip(), "") for nickname in fields["nickname"].split(",")]
+        full = fields["full"]
+        names.append((full * (fold(full) not in (fold(first), fold(last))), ""))
+    names += [(_tidied(other), "") for other in (fields["middle"], *nicknames)]
     names.append((fields["organisation"], said("organisation")))
-    # A contact with no name is shown under its address or number.
-    usable = [name for name in names if name[0] and not _ADDRESS_OR_NUMBER.fullmatch(name[0])]
+    usable = [name for name in names if _is_a_name(name[0])]
     yield from (Found(line, *name) for name in usable)
     if not usable:
         yield Skipped(line, fields["full"], "The contact has no name.")
+
+
+def _tidied(text: str) -> str:
+    """Without notes in brackets, emoji or control characters."""
+    kept = (c for c in _NOTE.sub(" ", text) if c.isspace() or not _is_decoration(c))
+    return " ".join("".join(kept).split())
+
+
+def _is_decoration(character: str) -> bool:
+    is_selector = character == "\N{VARIATION SELECTOR-16}"
+    return is_selector or unicodedata.category(character) in ("So", "Sk", "Cf", "Cc")
+
+
+def _as_a_name(name: str) -> str:
+    """Address books are typed in haste, and the entry's case would be written ever after."""
+    is_initials = name.isupper() and len(name) <= 2
+    is_hasty = (name.isupper() and not is_initials) or (name.islower() and " " not in name)
+    return name.title() if is_hasty else name
+
+
+def _is_a_name(text: str) -> bool:
+    """A contact with no name is shown under its address or number. An initial is none either."""
+    is_initial = text.isascii() and len(text.rstrip(".")) < 2
+    return not (is_initial or _ADDRESS_OR_NUMBER.fullmatch(text))
 
 
 def read_vcards(text: str) -> Findings:
@@ -73,11 +103,23 @@ def read_vcards(text: str) -> Findings:
             contact, start = {}, max(number, 1) if name == "BEGIN" else 0
         elif name == "N" or name in _PROPERTIES:
             try:
-                parts = splitFields(textLineToContentLine(line, number).value)
+                head, colon, value = line.partition(":")  # vobject wants its keywords in capitals.
+                parts = splitFields(textLineToContentLine(head.upper() + colon + value).value)
             except (ParseError, ValueError, LookupError):
                 yield Skipped(number, line, "It is not in the form or encoding that it claims.")
                 continue
-            last, first, *_ = [p if isinstance(p, str) else " ".join(p) for p in (*parts, "", "")]
-            contact |= {"last": last, "first": first} if name == "N" else {_PROPERTIES[name]: last}
+            _note(contact, name, parts)
     if start:
         yield from names_of(start, contact)
+
+
+def _note(contact: dict[str, str], name: str, parts: list[str | list[str]]) -> None:
+    """A part is a list if it had commas in it."""
+    joint = "," if name == "NICKNAME" else " "
+    texts = [part if isinstance(part, str) else joint.join(part) for part in (*parts, "")]
+    if name == "N":
+        contact.update(zip(("last", "first", "middle"), texts, strict=False))
+    elif name == "NICKNAME":
+        contact["nickname"] = f"{contact.get('nickname', '')},{texts[0]}"
+    else:
+        contact[_PROPERTIES[name]] = texts[0]

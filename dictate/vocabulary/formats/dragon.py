@@ -12,8 +12,8 @@ from dictate.vocabulary.formats.found import Findings, Found, Lines
 
 VERSION_MARK = "@Version="
 SEPARATOR = "\\\\"
-_WITH_CATEGORY = re.compile(r"([^\\]+)\\[\w-]+\\([^\\]+)")  # As in `.\period\full stop`.
-_BEFORE_VERSION_11 = re.compile(r"(?![A-Za-z]:\\)([^\\]+)\\([\w '.-]+)")
+_WITH_CATEGORY = re.compile(r"([^\\]+)\\[\w-]+\\([^\\]*)")  # As in `.\period\full stop`.
+_BEFORE_VERSION_11 = re.compile(r"(?![A-Za-z]:\\)([^\\]+)\\([\w '.,&-]*)")
 
 
 def read_word(line: int, text: str) -> Found:
@@ -21,7 +21,7 @@ def read_word(line: int, text: str) -> Found:
     if written:
         return Found(line, written, spoken.strip())
     parts = _WITH_CATEGORY.fullmatch(text)
-    return Found(line, parts[1], parts[2]) if parts else Found(line, text)
+    return Found(line, parts[1], parts[2]) if parts else Found(line, text.rstrip("\\") or text)
 
 
 def read_versioned(lines: Lines) -> Findings:

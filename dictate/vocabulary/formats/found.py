@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dictate.errors import DictateError
+
 _LONGEST_QUOTE = 60
+
+
+class NotAList(DictateError):
+    """The file is prose, which can be learned from."""
 
 
 class Found(NamedTuple):
@@ -14,6 +20,7 @@ class Found(NamedTuple):
     spoken: str = ""
     phones: str = ""
     suppressed: bool = False
+    dictionary: str = ""
 
 
 class Skipped(NamedTuple):

@@ -1,10 +1,12 @@
-"""Formats with a word on each line: plain, Word, Hunspell, Talon and Sphinx."""
+"""Formats with a word on each line: plain, spelling checkers', Talon and Sphinx."""
 
 import re
 from itertools import takewhile
 
+from dictate.errors import DictateError
 from dictate.vocabulary.entry import PHONES
 from dictate.vocabulary.formats.found import Findings, Found, Lines, Skipped
+from dictate.vocabulary.pronouncing import LONGEST_ACRONYM
 
 SAMPLE = 200  # Lines, by which a format is recognised.
 _HEADINGS = {"written", "written form", "word", "words", "term", "terms", "vocabulary"}
@@ -13,11 +15,43 @@ _TALON_PAIR = re.compile(r"""("[^"]*"|'[^']*'|[^:]*)\s?:(.*)""")
 _HUNSPELL_FLAGS = re.compile(r"(?<=[^\\])/")
 _HUNSPELL_NOTES = re.compile(r"\t|\s\w\w:")
 _SPHINX_VARIANT = re.compile(r"(?<=.)\(\d+\)$")
-_LONGEST_ACRONYM = 6
+_HUNSPELL_COUNT = re.compile(r"([0-9]{1,9})\s*(#.*)?")
+_BULLET = re.compile(r"(?:[-*•·▪◦\u2013\uf0b7]|\d{1,6}[.)])\s+(?=\S)")
+_SENTENCE = 10  # Words. Few entries are as long.
 
 
 def read_bare(lines: Lines) -> Findings:
     return (Found(*line) for line in lines)
+
+
+def read_libreoffice(lines: Lines) -> Findings:
+    """After a header that ends in dashes. An equals sign marks where a word may be hyphenated."""
+    end = next((at for at, (_, text) in enumerate(lines[:SAMPLE]) if text == "---"), 0)
+    if any(text == "type: negative" for _, text in lines[:end]):
+        raise DictateError("it lists words to avoid, not words to add")
+    return (Found(number, text.replace("=", "")) for number, text in lines[end + 1 :])
+
+
+def without_bullets(lines: Lines) -> Lines | None:
+    """None unless most lines have a bullet or a number before them."""
+    sample = lines[:SAMPLE]
+    if 2 * sum(bool(_BULLET.match(text)) for _, text in sample) <= max(len(sample), 2):
+        return None
+    return [(n, text[mark.end() :] if (mark := _BULLET.match(text)) else text) for n, text in lines]
+
+
+def without_commas(lines: Lines) -> Lines:
+    """A file's only line may be a list of its own: "apixaban, warfarin, metoprolol"."""
+    if len(lines) > 1 or len(items := re.split("[,;]", lines[0][1])) < 3:
+        return lines
+    is_list = all(item.count(" ") <= 4 and not item.strip().isdigit() for item in items)
+    return [(lines[0][0], item.strip()) for item in items if item.strip()] if is_list else lines
+
+
+def is_prose(lines: Lines) -> bool:
+    lengths = [text.count(" ") + 1 for _, text in lines[:SAMPLE]]
+    in_sentences = [length for length in lengths if length >= _SENTENCE]
+    return len(in_sentences) > len(lengths) / 8 and sum(in_sentences) > 0.7 * sum(lengths)
 
 
 def read_plain(lines: Lines, is_from_spreadsheet: bool) -> Findings:
@@ -41,19 +75,27 @@ def read_plain(lines: Lines, is_from_spreadsheet: bool) -> Findings:
 
 def is_hunspell(lines: Lines, suffix: str) -> bool:
     """A list may begin with a number too, so the count alone is not enough."""
-    count, words = lines[0][1], lines[1:]
-    if not re.fullmatch(r"[0-9]{1,9}", count):
+    words = _uncommented(lines)
+    if not (count := words and _HUNSPELL_COUNT.fullmatch(words.pop(0)[1])):
         return False
-    fits = len(words) / 2 <= int(count) <= len(words) * 2
+    fits = len(words) / 2 <= int(count[1]) <= len(words) * 2
     has_flags = any(re.fullmatch(r"[^/\s]*[a-z]/[A-Z]+", text) for _, text in words[:SAMPLE])
     return (suffix == ".dic") + fits + has_flags >= 2
 
 
-def read_hunspell(lines: Lines) -> Findings:
-    for number, text in lines:
-        if not text.startswith("#"):
+def read_hunspell(whole: str, lines: Lines) -> Findings:
+    """`lines` are those of `whole`, in which one that begins with a tab is a comment too."""
+    raw = whole.split("\n")
+    for number, text in _uncommented(lines)[1:]:
+        if text.startswith("*"):
+            yield Skipped(number, text, "It is a forbidden word.")
+        elif not raw[number - 1].startswith("\t"):
             word = _HUNSPELL_FLAGS.split(_HUNSPELL_NOTES.split(text)[0])[0]
             yield Found(number, word.replace("\\/", "/"))
+
+
+def _uncommented(lines: Lines) -> Lines:
+    return [line for line in lines if not line[1].startswith("#")]
 
 
 def is_talon(lines: Lines, suffix: str) -> bool:
@@ -62,9 +104,7 @@ def is_talon(lines: Lines, suffix: str) -> bool:
 
 
 def read_talon(lines: Lines) -> Findings:
-    for number, text in lines[len(_talon_header(lines)) :]:
-        if text.startswith("#"):
-            continue
+    for number, text in _uncommented(lines[len(_talon_header(lines)) :]):
         if pair := _TALON_PAIR.fullmatch(text):
             yield Found(number, _unquoted(pair[2]), _unquoted(pair[1]))
         else:
@@ -98,7 +138,7 @@ def read_sphinx(lines: Lines) -> Findings:
     rows = _sphinx_rows(lines)
     words = [word for _, word, _ in rows]
     # Older dictionaries are all in capitals, which says nothing of how their words are written.
-    is_caseless = "".join(words).isupper() and max(map(len, words)) > _LONGEST_ACRONYM
+    is_caseless = "".join(words).isupper() and max(map(len, words)) > LONGEST_ACRONYM
     for number, word, phones in rows:
         written = (word.lower() if is_caseless else word).replace("_", " ")
         if phones:

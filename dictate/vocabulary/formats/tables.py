@@ -35,12 +35,16 @@ _WORD_COLUMNS = {
     ),
     "phones": ("phones", "phonemes", "arpabet"),
     "suppressed": ("suppressed", "suppress"),
+    "dictionary": ("dictionary",),
 }
 _FIELDS = {
-    name: field for field, names in (_WORD_COLUMNS | contacts.COLUMNS).items() for name in names
+    letters_of(name): field
+    for field, names in (_WORD_COLUMNS | contacts.COLUMNS).items()
+    for name in names
 }
 _YES, _NO = {"yes", "y", "true", "1", "x"}, {"", "no", "n", "false", "0"}
 _MOST_TITLE_ROWS = 30
+_LONGEST_HEADING = 100
 _ALIKE = 0.5  # The share of their phones that a word and its spoken form usually have in common.
 _SPELLED_ALIKE = 0.7  # Of their letters.
 
@@ -69,7 +73,7 @@ def read_table(text: str, lines: Lines, suffix: str) -> tuple[str, Findings] | N
 
 
 def _field(heading: str) -> str:
-    return _FIELDS.get(" ".join(re.findall(r"[^\s_:*-]+", heading.casefold())), "")
+    return _FIELDS.get(letters_of(heading[:_LONGEST_HEADING]), "")
 
 
 def _is_divided(raw: list[str], separator: str, suffix: str) -> bool:
@@ -127,8 +131,9 @@ def _words_of(line: int, row: dict[str, str], spoken: list[str]) -> Findings:
     elif suppressed not in _YES | _NO:
         yield Skipped(line, written, "Its Suppressed cell should be yes or empty.")
     else:
+        phones, dictionary = row.get("phones", ""), row.get("dictionary", "")
         for form in spoken or [""]:
-            yield Found(line, written, form, row.get("phones", ""), suppressed in _YES)
+            yield Found(line, written, form, phones, suppressed in _YES, dictionary)
 
 
 def _unguarded(cell: str) -> str:
