@@ -11,7 +11,7 @@ from dictate.language.model import LanguageModel
 from dictate.language.word_graph import WordGraph
 from dictate.search.commands import proposed_command
 from dictate.search.draft_graph import Choice, DraftGraph, with_open_noise
-from dictate.search.marks import run_together, without_spoiling
+from dictate.search.marks import made_whole, run_together, weighed_by_marks
 from dictate.search.path import Path, Span
 from dictate.search.search import Search
 from dictate.search.settings import SearchSettings, widening
@@ -52,10 +52,10 @@ class DraftSearch:
             proposals += spotted(self._spotter.lattice(with_trigram=False), spans, self._language)
         if marks := self._expected.marks:
             proposals += run_together(spans, marks, self._language)
-            proposals = list(without_spoiling(proposals, spans, marks))
+            proposals = list(weighed_by_marks(proposals, spans, marks))
         if self._expected.commands:
             proposals += self._commands(choices, judge)
-        choices = judge.revised(proposals)
+        choices = made_whole(judge.revised(proposals), marks)
         return self._confined(choices) if self._expected.only else choices
 
     def _aligned(self) -> list[Choice] | None:

@@ -12,6 +12,7 @@ from dictate.language.lexicon import Pronunciation
 from dictate.language.model import SHARE_OF_A_WORD, LanguageModel
 from dictate.language.spoken_forms import fold
 from dictate.language.text_graph import plain_sound
+from dictate.search.draft_graph import Choice
 from dictate.search.path import Span
 from dictate.search.verdicts import Proposal
 from dictate.transcript import Origin
@@ -20,15 +21,37 @@ _LONGEST_MARK = 3  # Words.
 _LEAST_LETTERS = 3  # In each part of a word that is cut in two.
 _LEAST_PHONES = 4
 _MOST_UNLIKE = 0.25
+_PAUSE_FRAMES = 10
+_COMMA_ODDS = 2.8
 
 
-def without_spoiling(
+def drafted_marks(spans: Sequence[Span], marks: Sequence[str]) -> list[tuple[range, str]]:
+    said = [span.label.spoken for span in spans]
+    runs = (
+        range(i, j) for i in range(len(said)) for j in range(i + 1, len(said) + 1)[:_LONGEST_MARK]
+    )
+    return [(run, text) for run in runs if (text := " ".join(said[run.start : run.stop])) in marks]
+
+
+def made_whole(choices: Sequence[Choice], marks: Sequence[str]) -> list[Choice]:
+    """The model may punctuate inside a mark that is said without a pause: "question, mark?"."""
+    whole = list(choices)
+    for run, _ in drafted_marks([choice.span for choice in choices], marks):
+        for index in run[:-1]:
+            span = whole[index].span
+            if whole[index + 1].span.start_frame - span.end_frame < _PAUSE_FRAMES:
+                label = replace(span.label, trailing_marks="")
+                whole[index] = replace(whole[index], span=replace(span, label=label))
+    return whole
+
+
+def weighed_by_marks(
     proposals: Sequence[Proposal], spans: Sequence[Span], marks: Sequence[str]
 ) -> Iterator[Proposal]:
-    """A mark that was recognised may only grow into a longer one, by words and not by letters."""
-    said = [span.label.spoken for span in spans]
-    runs = (range(i, i + n) for i in range(len(said)) for n in range(1, _LONGEST_MARK + 1))
-    found = [(run, text) for run in runs if (text := " ".join(said[run.start : run.stop])) in marks]
+    """A mark that was recognised may only grow into a longer one, by words and not by letters.
+    And a phrase that ends in a spoken mark is likely to hold commas."""
+    found = drafted_marks(spans, marks)
+    is_punctuated = any(run.stop == len(spans) or len(run) > 1 for run, _ in found)
     for proposal in proposals:
         new, replaced = f" {proposal.spelling.lower()} ", proposal.replaced
         touched = [
@@ -41,7 +64,8 @@ def without_spoiling(
             f" {text} " in new and run[0] in replaced and run[-1] in replaced
             for run, text in touched
         ):
-            yield proposal
+            is_likely = is_punctuated and is_mark and " comma " in new
+            yield replace(proposal, odds=proposal.odds + _COMMA_ODDS * is_likely)
 
 
 def run_together(

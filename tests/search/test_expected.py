@@ -74,3 +74,9 @@ def test_spelling_gives_letters(decode, speech, drafted):
     words = decode(drafted, Expected(only=tuple("abknsxy")), f"spelled/{name}", 160_000)
 
     assert spoken(words).startswith("y a n a s ")
+
+
+def test_the_drafts_punctuation_does_not_split_a_mark(decode):
+    words = decode("Number ten, fresh Nelly is waiting, on. You", Expected(marks=("waiting on",)))
+
+    assert " ".join(word.text for word in words) == "Number ten, fresh Nelly is waiting on. You"

@@ -28,6 +28,7 @@ RULES = {
     "units": Rule("12.5 mg", amounts.measure),
     "ages": Rule("45-year-old", amounts.age),
     "dates": Rule("March 3, 2027", calendar.date),
+    "days": Rule("today, tomorrow", calendar.day_word),
     "ordinals": Rule("third, 21st", counting.ordinal),
     "numbers": Rule("two cats, 12 cats, type 2", counting.count),
     "titles": Rule("Dr. Patel", names.title),

@@ -130,3 +130,14 @@ def _half_of_day(scan: Scan, at: int) -> Rewrite | None:
     if name not in ("am", "pm") or (scan[at], scan[end], scan[at - 1]) == ("am", "i", "one"):
         return None
     return Rewrite(name.upper(), end)
+
+
+def day_word(scan: Scan, at: int) -> Rewrite | None:
+    """The accurate model learned "to morrow" from old books. But "from day to day" stays."""
+    if scan[at] != "to" or scan[at + 1] not in ("day", "night", "morrow"):
+        return None
+    is_range = any(scan[at - back] in ("from", "day", "night") for back in range(1, 4))
+    is_change = scan[at - 1].startswith(("turn", "chang", "switch"))
+    if scan[at + 1] != "morrow" and (is_range or is_change or scan.token(at + 2).is_word):
+        return None
+    return Rewrite(scan.token(at).text + scan[at + 1], at + 2, Kind.WORD)
