@@ -8,6 +8,7 @@ fitted on the tuning speakers of the benchmark.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from dictate.hearing import Hearing
 from dictate.language.lexicon import PHRASE_END, PHRASE_START
 from dictate.language.neighbours import sounding_like
 from dictate.language.spoken_forms import fold, letters_of, split_marks, with_capital
+from dictate.paths import RESOURCES
 from dictate.search.alignment import text_graph
 from dictate.transcript import Word, between
 
@@ -92,7 +94,8 @@ class _Rivals:
                 found[fold(text)] = bonus + self._first_score(text, own_score), text
         ranked = sorted(found.values(), reverse=True)
         invented = [each for each in ranked if not self._is_known(each[1])]
-        ranked = [each for each in ranked if each not in invented[_MOST_INVENTED:]]
+        most = _MOST_INVENTED - self._language.is_ordinary(fold(self._text))
+        ranked = [each for each in ranked if each not in invented[most:]]
         opinion = self._hearing.evidence.opinion
         if not (opinion and self._drafted):
             return ranked[:count]
@@ -161,8 +164,14 @@ class _Rivals:
     def _is_different(self, text: str) -> bool:
         """Not as when the search takes the edge of the span for an "a" or an "uh"."""
         only_adds = f" {fold(self._text)} " in f" {fold(text)} "
-        is_barred = not self._language.suppressed.isdisjoint(fold(text).split())
-        return bool(letters_of(text)) and not (only_adds or is_barred)
+        words = set(fold(text).split())
+        is_barred = words & self._language.suppressed or words & _unoffered()
+        misspells = (
+            self._language.is_ordinary(fold(self._text))
+            and not self._is_known(text)
+            and self._sound in self._hearing.sounds_of(text.split())
+        )
+        return bool(letters_of(text)) and not (only_adds or is_barred or misspells)
 
     def _place_in(self, draft: Sequence[DraftWord]) -> tuple[Sequence[DraftWord], DraftWord | None]:
         """The draft's words for ours, and the one after them. Its times are only rough."""
@@ -179,6 +188,12 @@ class _Rivals:
             return (), None
         stop = nearest(self._words[-1]) + 1
         return draft[nearest(self._words[0]) : stop], next(iter(draft[stop:]), None)
+
+
+@cache
+def _unoffered() -> frozenset[str]:
+    """Obscenities and slurs can be dictated, but are not suggested."""
+    return frozenset((RESOURCES / "unoffered-words.txt").read_text("utf-8").split())
 
 
 def _excerpt(audio: Path | Excerpt, start_s: float, end_s: float) -> Excerpt:

@@ -14,6 +14,7 @@ from dictate.transcript import Origin
 _WORD_NATS = -4.0  # For each word of the loop.
 _UNDRAFTED_NATS = -9.0  # The transducer makes far fewer errors in letters than the head does.
 _OTHER_WORD_NATS = -6.0
+_INVENTED_WORD_NATS = -25.0  # Such as "alfertango".
 
 
 def add_loop(graph: WordGraph, expected: Expected, language: LanguageModel) -> None:
@@ -38,7 +39,9 @@ def respelling_graph(
     for index, written in enumerate(text.lower() for text in drafted):
         is_allowed = written in allowed or not any(map(str.isalpha, written))
         weight = 0.0 if is_allowed else _OTHER_WORD_NATS
-        add_token(graph, index, index + 1, _token(written, language), Origin.DRAFT, weight)
+        if not (token := _token(written, language)).in_lexicon and not is_allowed:
+            weight = _INVENTED_WORD_NATS
+        add_token(graph, index, index + 1, token, Origin.DRAFT, weight)
         pieces = re.findall("[a-z]|[0-9]+", written)
         if len(pieces) > 1 and "a" in expected.only:
             nodes = [index, *(graph.add_node() for _ in pieces[1:]), index + 1]

@@ -216,7 +216,8 @@ class Writer:
         if last and start == end == last.cursor:  # As after "scratch that" or a sleep.
             style = self._thread.style
             kept = replace(last.thread.style, case=style.case, is_unspaced=style.is_unspaced)
-            return replace(last.thread, style=kept, is_spelling=False)
+            is_spelling = last.thread.is_spelling and self.mode is not Mode.NORMAL
+            return replace(last.thread, style=kept, is_spelling=is_spelling)
         return apart(self._thread)
 
     def _surroundings(self) -> Surroundings:
