@@ -18,7 +18,13 @@ from dictate.vocabulary.store import Listed, Pronounced, Vocabulary
 
 _SETTLE_MS = 200
 _MOST_SOUNDS_SHOWN = 6
+_MOST_UNBROKEN = 16  # Phones.
 _RECORD_HINT = "Say it two or three times, one take each."
+
+
+def _on_one_line(sound: Sequence[str]) -> str:
+    """Unless it is so long that it would widen the dialog."""
+    return ("\N{NO-BREAK SPACE}" if len(sound) <= _MOST_UNBROKEN else " ").join(sound)
 
 
 class _Lines(QPlainTextEdit):
@@ -121,7 +127,7 @@ class EntryDialog(Sheet):
         def sounds() -> str:
             each = Listed("", entry.written, Pronounced.of(entry).sayings).sounds
             more = [f"and {len(each) - _MOST_SOUNDS_SHOWN} more"] * (len(each) > _MOST_SOUNDS_SHOWN)
-            shown = [" ".join(sound) for sound in each[:_MOST_SOUNDS_SHOWN]]
+            shown = [_on_one_line(sound) for sound in each[:_MOST_SOUNDS_SHOWN]]
             return "   ·   ".join(shown + more) or "Nothing: the word is suppressed."
 
         self.courier.run(sounds, self.sounds.setText, lambda error: self.sounds.setText(str(error)))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -58,7 +59,15 @@ def file_chooser(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:
     chooser = QFileDialog(parent, title)
     chooser.setOption(QFileDialog.Option.DontUseNativeDialog)
     chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    chooser.setNameFilter(kinds)
+    if kinds:
+        chooser.setNameFilter(kinds)
+    chooser.resize(820, 520)
+    # Their icons are black, whatever the theme.
+    for name, text in {"back": "Back", "forward": "Forward", "toParent": "Up"}.items():
+        if arrow := chooser.findChild(QToolButton, f"{name}Button"):
+            arrow.setText(text)
+            arrow.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            arrow.setFixedSize(arrow.sizeHint())
     return chooser
 
 
