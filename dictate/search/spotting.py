@@ -33,7 +33,7 @@ _MOST_OVERHANG_FRAMES = 12  # Of a neighbouring or replaced word, across the pro
 _MOST_COUNTED = 5e-5  # What the user's word pairs may add to a word's share.
 _INFLECTION_ODDS = -2.6
 _TAUGHT_OPINION_NATS = -10.0
-_MARK_ODDS, _SHORT_MARK_ODDS = -2.2, -4.5
+_MARK_ODDS, _SHORT_MARK_ODDS = -2.4, -4.7
 _LEAST_MARK_PHONES = 4  # "Dot" and "cap" are one slip away from many common words.
 _LEAST_INSERTED_NATS = 3.0  # The margin over noise of a mark that the draft left out.
 

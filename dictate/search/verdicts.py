@@ -20,7 +20,7 @@ from dictate.search.draft_graph import Choice, DraftGraph
 from dictate.search.path import Span
 
 _ODDS = 2.1
-_PER_SHARE_NAT = 0.68  # Against SHARE_OF_A_WORD.
+_PER_SHARE_NAT = 0.8  # Against SHARE_OF_A_WORD.
 _PER_MARGIN_NAT, _MOST_MARGIN_NATS = 0.11, 8.0
 _PER_OPINION_NAT, _MOST_OPINION_NATS, _LEAST_OPINION_NATS = 0.21, 3.0, -24.0
 _PER_RIVAL_NAT, _USUAL_RIVAL_NATS, _LEAST_RIVAL_NATS = -0.07, -10.0, -20.0
