@@ -13,7 +13,7 @@ from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
 from dictate.language.expected import Expected
 from dictate.language.model import LanguageModel
-from dictate.language.respelling import respelled
+from dictate.language.respelling import respelled, without_needless_capitals
 from dictate.search.beside_draft import DraftSearch
 from dictate.search.command_graph import command_graph
 from dictate.search.commands import LONGEST_COMMAND_S
@@ -89,6 +89,8 @@ class Decoder:
                 cancellation,
             ).choices(model.frame_s)
         words = [self.word(choice.span, start_s, choice.confidence) for choice in choices]
+        if evidence.draft is None:
+            words = without_needless_capitals(words, language)
         return respelled([part for word in words for part in _word_by_word(word)], language)
 
     def word(self, span: Span, start_s: float, confidence: float) -> Word:

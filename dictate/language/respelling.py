@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dictate.language.model import LanguageModel
+from dictate.language.lexicon import PHRASE_START
+from dictate.language.model import SHARE_OF_A_WORD, LanguageModel
 from dictate.language.spoken_forms import ends_sentence, fold, letters_of, with_capital
 from dictate.language.user_lexicon import MARKS, key_of
 from dictate.transcript import Origin, Word
 
 _MOST_WORDS = 12  # In a spoken form.
+_TITLES = frozenset({"mr", "mister", "mrs", "missus", "ms", "miss", "dr", "doctor", "dear"})
 
 
 def respelled(words: Sequence[Word], language: LanguageModel) -> list[Word]:
@@ -29,6 +31,21 @@ def respelled(words: Sequence[Word], language: LanguageModel) -> list[Word]:
             result.append(run[0])
             count = 1
         index += count
+    return result
+
+
+def without_needless_capitals(words: Sequence[Word], language: LanguageModel) -> list[Word]:
+    """For a search with no draft to tell a contact called Sample from "a sample". The name stays
+    beside another of the user's words or a title, and where the ordinary word is unlikely."""
+    result = list(words)
+    for index, word in enumerate(words):
+        spelling, around = fold(word.written), words[max(index - 1, 0) : index + 2]
+        if word.origin is Origin.USER and word.written.istitle() and language.is_ordinary(spelling):
+            previous = words[index - 1].spoken if index else PHRASE_START
+            is_alone = sum(each.origin is Origin.USER for each in around) == 1
+            is_likely = language.probability(previous, spelling) > 1.3 * SHARE_OF_A_WORD
+            if is_alone and is_likely and previous not in _TITLES:
+                result[index] = replace(word, written=spelling, origin=Origin.LEXICON)
     return result
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,9 +7,9 @@ from hypothesis import strategies as st
 
 from dictate import Entry
 from dictate.language.inflection import inflected, with_s
-from dictate.language.respelling import respelled
+from dictate.language.respelling import respelled, without_needless_capitals
 from dictate.language.user_lexicon import UserLexicon, UserWord
-from dictate.transcript import Transcript
+from dictate.transcript import Origin, Transcript
 from dictate.vocabulary.pronouncing import user_words
 from dictate.writing.mimicry import mimicked
 from tests.search.toy import with_user
@@ -77,3 +79,15 @@ def test_the_users_form_wins_unless_ordinary_words_were_meant(language, entry, h
 def test_plurals_and_possessives(written, sound, plural, ending):
     assert (inflected(written, False), inflected(written, True)) == (plural, f"{written}'s")
     assert " ".join(with_s(tuple(sound.split()))) == f"{sound} {ending}"
+
+
+def test_with_no_draft_a_name_that_is_an_ordinary_word_needs_a_reason(language):
+    named = with_user(language, [*user_words(Entry("Sample")), *user_words(Entry("Chidi"))])
+    words = [
+        replace(word, origin=Origin.USER if word.written.istitle() else Origin.LEXICON)
+        for word in mimicked("a Sample for doctor Sample and Chidi Sample")
+    ]
+
+    kept = without_needless_capitals(words, named)
+
+    assert Transcript(tuple(kept)).text == "a sample for doctor Sample and Chidi Sample"
