@@ -1,6 +1,7 @@
 """A user corrects each phrase in turn, and is then scored on phrases that were not corrected.
 
 Each recording is one phrase. Those that were recognised rightly are confirmed, and so stored too.
+A correction that is taken for a rewording is not stored, as an enrolled phrase always is.
 """
 
 import hashlib
@@ -33,7 +34,7 @@ from dictate.manifest import read_manifest
 from dictate.profile import Profile
 from dictate.recognizer import Recognizer
 
-BOTH, WRONG = "both", "both, a fifth wrong"
+BOTH, WRONG, ENROLLED = "both", "both, a fifth wrong", "acoustic only, enrolled instead"
 
 
 def five_minutes_accurate(setup):
@@ -49,7 +50,7 @@ def ten_phrases(setup):
         return [(phrases[:10], phrases[10:]) for phrases in speakers]
 
     title = "Ten phrases of each accented speaker, accurate"
-    _compare(title, setup, "accurate", "accented", split, with_wrong=False)
+    _compare(title, setup, "accurate", "accented", split, also=[ENROLLED])
 
 
 def one_profile(setup):
@@ -87,7 +88,7 @@ def _five_minutes(speakers):
         yield phrases[:count], phrases[count:]
 
 
-def _compare(title, setup, model, name, split, with_wrong=True):
+def _compare(title, setup, model, name, split, also=(WRONG,)):
     errors, attempts, tested = defaultdict(list), defaultdict(list), []
     with _encoding_once(setup.cache), patch.object(catalog, "load", cache(catalog.load)):
         plain = Recognizer(model).decoder
@@ -102,7 +103,12 @@ def _compare(title, setup, model, name, split, with_wrong=True):
                 voice = LiveModel(plain.model, profile, lambda: plain.language)
                 errors["acoustic only"] += _errors(Decoder(voice, lambda: plain.language), rest)
                 errors[BOTH] += _errors(user.decoder, rest)
-            if with_wrong:
+            if ENROLLED in also:
+                with _new_profile() as profile:
+                    enrol(profile, [KnownPhrase(_samples(r), r.text) for r in taught])
+                    attempts[ENROLLED].append(_adapted(plain.model, profile))
+                    errors[ENROLLED] += _errors(Recognizer(model, profile).decoder, rest)
+            if WRONG in also:
                 with _new_profile() as profile:
                     user = _corrected(model, profile, taught, _spoilt(taught))
                     attempts[WRONG].append(_adapted(plain.model, profile))

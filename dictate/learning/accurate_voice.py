@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from dictate.acoustic.accurate import AccurateModel, Encoded
-from dictate.acoustic.model import AcousticModel, Evidence
+from dictate.acoustic.model import Evidence
 from dictate.acoustic.parakeet.dimensions import DURATIONS, TRANSDUCER_WIDTH
 from dictate.arrays import Array, Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder
 from dictate.learning.residuals import Schedule, softmax, train_residual
-from dictate.learning.voice import Example, Map, Voice, joined
+from dictate.learning.voice import Example, Map, Voice, cross_entropy, joined, senone_loss
 from dictate.learning.wording import in_style_of
 
 _HEAD = Schedule(
@@ -24,6 +24,7 @@ _TRANSDUCER = Schedule(
     1.5e-4, 3e-3, 0.0, dropout=0.5, batch=128, epochs=5, least_steps=10, most_steps=250
 )
 _LEAST_TRANSDUCER_S = 120.0  # With less speech, its residual changes words but mends none.
+_HEAD_WEIGHT = 0.4  # In the loss, beside the transducer's; much as in the search.
 _OWN_SHARE = 0.3  # Of a target that is the unadapted transducer's belief, which it so stays near.
 _LEAST_CHANCE = (
     0.003  # A token that never gets this is left out of training, which is 5 times faster.
@@ -77,13 +78,14 @@ class AccurateVoice(Voice[_Heard]):
             else model.read(heard.encoded, self._cancellation)
         )
 
-    def loss(self, model: AcousticModel, example: Example[_Heard], evidence: Evidence) -> float:
-        assert isinstance(model, AccurateModel)
-        heard = example.heard
+    def loss(self, model: AccurateModel, example: Example[_Heard]) -> float:
+        heard, (matrix, bias) = example.heard, model.head.output_layer
         inputs = model.transducer.opening(heard.encoded.output[heard.frames]).heard
-        chances = self._token_chances(inputs + heard.predictions)
-        nats = -float(np.log(chances[np.arange(len(chances)), heard.tokens]).sum())
-        return nats + super().loss(model, example, evidence)
+        nats = cross_entropy(self._token_chances(inputs + heard.predictions), heard.tokens)
+        embedded = heard.encoded.embedded
+        return nats + _HEAD_WEIGHT * senone_loss(
+            lambda x: x @ matrix + bias, embedded, example.alignment
+        )
 
     def fit(self, examples: Sequence[Example[_Heard]], each: Map) -> dict[str, Array]:
         parts = {"head": self._head_residual, "transducer": self._transducer_residual}

@@ -136,7 +136,7 @@ class _Judge:
         errors = self._errors(evidence, example.text)
         return _Score(
             errors,
-            self._voice.loss(model, example, evidence),
+            self._voice.loss(model, example),
             errors if revised.draft == evidence.draft else self._errors(revised, example.text),
         )
 

@@ -18,7 +18,7 @@ from dictate.features.front_end import FrontEnd
 from dictate.features.mfcc import CepstrumStream
 from dictate.learning import gaussians, regression
 from dictate.learning.forward_backward import Occupancy
-from dictate.learning.voice import Example, Map, Voice, joined
+from dictate.learning.voice import Example, Map, Voice, joined, senone_loss
 
 _WARPS = (0.88, 0.92, 0.96, 1.0, 1.04, 1.08, 1.12)
 _WARP_S = 40.0  # Enough speech to choose among them.
@@ -51,6 +51,10 @@ class ClassicVoice(Voice[Floats]):
 
     def evidence(self, model: ClassicModel, example: Example[Floats]) -> Evidence:
         return model.hear(example.heard, _NOTHING_EARLIER, self._cancellation)
+
+    def loss(self, model: ClassicModel, example: Example[Floats]) -> float:
+        frames = self.evidence(model, example).frames
+        return senone_loss(model.mixtures.score, frames, example.alignment)
 
     def fit(self, examples: Sequence[Example[Floats]], each: Map) -> dict[str, Array]:
         front_end, pieces = _warped(examples, self._likeliest_warp(examples))

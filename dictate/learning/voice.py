@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from dictate.acoustic.model import AcousticModel, Evidence
+from dictate.acoustic.model import Evidence
 from dictate.arrays import Array, Floats
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder
@@ -72,13 +72,9 @@ class Voice(ABC, Generic[Heard]):
     def evidence(self, model: Any, example: Example[Heard]) -> Evidence:
         """What the model, adapted or not, would hear."""
 
-    def loss(self, model: AcousticModel, example: Example[Heard], evidence: Evidence) -> float:
-        """The cross-entropy of the aligned senones, which shows even the smallest change."""
-        frames = evidence.frames[::_LOSS_STRIDE].copy()
-        chances = softmax(np.concatenate(list(evidence.score(frames))))
-        senones = example.alignment.senones[::_LOSS_STRIDE]
-        nats = -float(np.log(chances[np.arange(len(senones)), senones]).sum())
-        return nats * _LOSS_STRIDE * model.settings.acoustic_scale
+    @abstractmethod
+    def loss(self, model: Any, example: Example[Heard]) -> float:
+        """A cross-entropy of the true text, which shows changes too small to move a word."""
 
     def _align(self, evidence: Evidence, text: str) -> Alignment | None:
         decoder, language = self._decoder, self._decoder.language
@@ -101,6 +97,16 @@ class Voice(ABC, Generic[Heard]):
             float(misfits.sum()) / n_spoken,
             float(np.convolve(misfits, np.ones(_MISFIT_FRAMES)).max()) / _MISFIT_FRAMES,
         )
+
+
+def senone_loss(score: Callable[[Floats], Floats], frames: Floats, alignment: Alignment) -> float:
+    """The cross-entropy of the aligned senones in every few frames. `score` gives their logits."""
+    senones = alignment.senones[::_LOSS_STRIDE]
+    return cross_entropy(softmax(score(frames[::_LOSS_STRIDE].copy())), senones)
+
+
+def cross_entropy(chances: Floats, true: Array) -> float:
+    return -float(np.log(chances[np.arange(len(true)), true]).sum())
 
 
 def joined(alignments: Sequence[Alignment]) -> Occupancy:

@@ -37,13 +37,11 @@ def test_each_residual_makes_the_true_text_likelier(model, voice, examples, monk
 
     def loss(arrays):
         adapted = model.adapted(arrays)
-        return sum(
-            voice.loss(adapted, each, voice.evidence(adapted, each)) for each in examples[:4]
-        )
+        return sum(voice.loss(adapted, each) for each in examples[:4])
 
     fitted = voice.fit(examples, map)
     idle = {name: 0 * array for name, array in fitted.items()}
-    unadapted = sum(voice.loss(model, each, voice.evidence(model, each)) for each in examples[:4])
+    unadapted = sum(voice.loss(model, each) for each in examples[:4])
 
     assert loss(idle) == pytest.approx(unadapted)
     for name, array in fitted.items():
