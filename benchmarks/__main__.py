@@ -39,6 +39,9 @@ PARTS = {
     "vocabulary-files": "vocabulary_files.vocabulary_files",
     "editor": "editor.editor",
     "desktop": "desktop.desktop",
+    "idle": "desktop.idle_window",
+    "soak": "soak.soak_classic",
+    "soak-accurate": "soak.soak_accurate",
 }
 
 

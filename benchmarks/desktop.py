@@ -3,9 +3,11 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import monotonic, process_time, sleep
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -19,7 +21,7 @@ from dictate.audio.microphone import Microphone
 from dictate.desktop import Desktop
 from dictate.desktop.instance import Instance
 from dictate.session import Session, events
-from tests.desktop.helpers import HARD_TEXT, QT_TARGET, Target, write
+from tests.desktop.helpers import HARD_TEXT, QT_TARGET, Target, set_preferences, write
 from tests.desktop.x_server import User
 from tests.fakes import FakeRecognizer, Log, transcript
 from tests.system import conftest as fixtures
@@ -35,6 +37,33 @@ def desktop(setup: Setup) -> None:
         print_table("Speech that starts as the hotkey goes down", [_first_words(rig, setup)])
         print_table("Time to notice a fault of the microphone", _faults(rig))
         print_table("With the microphone off", [_idling(rig)])
+
+
+def idle_window(setup: Setup) -> None:
+    """The whole program, with its window open, the hotkey bound and the microphone off."""
+    with TemporaryDirectory() as home, _private_desktop(Path(home)) as rig:
+        set_preferences()
+        program = rig.start(sys.executable, "-m", "dictate", "--model", "classic")
+        wait_until(lambda: rig.output_of("xdotool", "search", "--onlyvisible", "--name", "Untit"))
+        rig.output_of("xdotool", "search", "--name", "Untitled", "windowfocus", "--sync")
+
+        def is_recording():
+            return "protocol-native" in rig.output_of("pactl", "list", "short", "source-outputs")
+
+        def used_s():
+            threads = Path(f"/proc/{program.pid}/task").glob("*/schedstat")
+            return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+        sleep(10)
+        for is_wanted in (True, False):  # Which shows that the hotkey is bound.
+            rig.user.tap("ctrl", "alt", "space")
+            wait_until(lambda is_wanted=is_wanted: is_recording() == is_wanted)
+        sleep(5)
+        started, used = monotonic(), used_s()
+        sleep(30)
+        share = (used_s() - used) / (monotonic() - started)
+    title = "The window for 30 s, in front, with the hotkey bound and the microphone off"
+    print_table(title, [{"Per cent of a core": 100 * share}])
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from dictate.acoustic.store.lock import locked
 from dictate.errors import DictateError
 from dictate.writing.history import Edit
 
-_JOURNAL, _LOCK = ".journal", ".lock"
+_LOCK = ".lock"
 _MOST_EDITS = 5000  # Then it starts again from the whole text, so that recovery stays quick.
 
 
@@ -29,8 +29,10 @@ class Draft:
 class Journal:
     """One window's. A lock that ends with the process tells others that it is in use."""
 
-    def __init__(self, profile_name: str) -> None:
+    def __init__(self, profile_name: str, kind: str = "journal") -> None:
+        """Journals of one kind know nothing of the others."""
         self._folder = paths.home() / "journals" / profile_name
+        self._suffix = f".{kind}"
         self._file: Path | None = None
         self._held = ExitStack()
         self._size = -1  # As we left it; -1 if no edit may be added.
@@ -93,7 +95,7 @@ class Journal:
 
     def _all(self) -> list[Path]:
         try:
-            return sorted(self._folder.glob(f"*{_JOURNAL}"), key=os.path.getmtime, reverse=True)
+            return sorted(self._folder.glob(f"*{self._suffix}"), key=os.path.getmtime, reverse=True)
         except OSError:
             return []
 
@@ -108,7 +110,7 @@ class Journal:
         self._size = -1
         self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._folder.mkdir(mode=0o700, exist_ok=True)
-        file, held = self._folder / f"{uuid.uuid4().hex}{_JOURNAL}", ExitStack()
+        file, held = self._folder / f"{uuid.uuid4().hex}{self._suffix}", ExitStack()
         try:
             _lock(file, held)
             file.touch(0o600)

@@ -26,6 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
     _add_common_options(parser, default=None)
+    parser.add_argument("--background", action="store_true", help="start in the tray, or minimised")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
     def add_command(name: str, summary: str) -> argparse.ArgumentParser:
@@ -74,7 +75,7 @@ def build_parser() -> argparse.ArgumentParser:
         edge.add_argument(f"--{name}", action="store_const", dest="request", const=name, help=about)
 
     doctor = add_command("doctor", "check the microphone, model, hotkey, typing and profile")
-    doctor.add_argument("--device", metavar="NAME", help="the microphone (default: the system's)")
+    doctor.add_argument("--device", metavar="NAME", help="the microphone (default: the window's)")
     doctor.add_argument("--hotkey", metavar="KEYS", help="the one to try, such as Ctrl+Alt+D")
 
     add_adapt_options(add_command("adapt", "fit the model to your voice"))

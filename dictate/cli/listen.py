@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
         Session(inbox.put, model, profile) as session,
     ):
         session.expect(writer.expected())
-        session.start(Microphone(arguments.device))
+        session.start(Microphone(arguments.device, recovers=True))
         return _print_until_off(inbox, session, writer)
 
 
@@ -73,6 +73,10 @@ def _print_until_off(
             case events.MuteChanged(muted=True) if not has_warned:
                 has_warned = True  # A noise gate would bring this up at every pause.
                 complain("The microphone gives only silence. Is it muted?")
+            case events.MicrophoneLost(message):
+                complain(f"{message} Waiting for it to come back.")
+            case events.MicrophoneRestored(device):
+                say(f"Listening to “{device}”.")
             case events.MicrophoneFailed(message) | events.RecognitionFailed(message):
                 complain(message)
                 status = 1

@@ -6,5 +6,5 @@ from dictate.desktop.instance import Request, send
 
 
 def run(arguments: Namespace) -> int:
-    send(Request[arguments.request.upper()])
+    send(Request[arguments.request.upper()], arguments.profile)
     return 0

@@ -3,8 +3,10 @@
 import os
 import sys
 from argparse import Namespace
+from contextlib import closing
 
-from dictate.cli.terminal import complain
+from dictate.cli.terminal import complain, say
+from dictate.desktop.instance import AlreadyRunning, Instance, Request, send
 from dictate.errors import DictateError
 from dictate.profile import Profile
 
@@ -21,12 +23,26 @@ def run(arguments: Namespace) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise DictateError(f"There is no display. Start it from a desktop. {_WITHOUT_A_WINDOW}")
     try:
+        instance = Instance(profile=profile.name)
+    except AlreadyRunning:
+        if not arguments.background:
+            send(Request.SHOW, arguments.profile)
+        say("Dictate is running already." + " It keeps its model." * bool(arguments.model))
+        return 0
+    with closing(instance):
+        return _open_window(arguments, profile, instance)
+
+
+def _open_window(arguments: Namespace, profile: Profile, instance: Instance) -> int:
+    try:
         from dictate.gui.application import run_application
     except ImportError as error:
         raise DictateError(
             f"Qt cannot be loaded ({error}); {_INSTALL_LIBRARIES}. {_WITHOUT_A_WINDOW}"
         ) from error
-    return run_application(arguments.model, profile, on_no_display=_explain_no_display)
+    return run_application(
+        arguments.model, profile, instance, arguments.background, _explain_no_display
+    )
 
 
 def _explain_no_display() -> None:

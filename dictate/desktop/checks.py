@@ -104,6 +104,8 @@ def _check_model(name: str | None) -> _Finding:
 def _check_hotkey(desktop: Desktop, hotkey: str) -> _Finding:
     if desktop.hotkey:
         return Verdict.GOOD, f"{desktop.hotkey} starts dictation."
+    if not hotkey:
+        return Verdict.LIMITED, "No hotkey is set."
     if instance.runs_elsewhere():
         return Verdict.LIMITED, "Not tried, because Dictate is running. Check it in the settings."
     try:

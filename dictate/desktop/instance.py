@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from enum import Enum
 from multiprocessing.connection import Client, Listener
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from time import monotonic, sleep
 from zlib import crc32
 
@@ -19,8 +19,8 @@ from dictate.acoustic.store.lock import locked
 from dictate.errors import DictateError
 
 _PATIENCE_S = 3.0
-_LONGEST_MESSAGE = 64
-_WHO = b"who"  # Every message is answered with the process id.
+_LONGEST_MESSAGE = 1024
+_WHO = b"who"  # Every message is answered with the process id and the profile.
 
 
 class Request(Enum):
@@ -38,10 +38,16 @@ class AlreadyRunning(DictateError):
 class Instance:
     """Raises AlreadyRunning if there is another; `send(Request.SHOW)` brings that one forward.
 
-    `on_request` is called on another thread, and must only pass the request on.
+    `on_request` is called on another thread, and must not block. Without one, requests wait
+    for `serve`.
     """
 
-    def __init__(self, on_request: Callable[[Request], None]) -> None:
+    def __init__(
+        self, on_request: Callable[[Request], None] | None = None, profile: str = ""
+    ) -> None:
+        self._early: list[Request] = []
+        self._on_request, self._profile = on_request or self._early.append, profile
+        self._turn = Lock()
         folder = _private_folder()
         self._is_open = True
         with ExitStack() as held:
@@ -57,8 +63,14 @@ class Instance:
             except OSError as error:
                 raise _unusable(folder, error.strerror or str(error)) from error
             self._held = held.pop_all()
-        self._thread = Thread(target=self._serve, args=[on_request], name="control", daemon=True)
+        self._thread = Thread(target=self._answer, name="control", daemon=True)
         self._thread.start()
+
+    def serve(self, on_request: Callable[[Request], None]) -> None:
+        with self._turn:
+            self._on_request = on_request
+            while self._early:
+                on_request(self._early.pop(0))
 
     def close(self) -> None:
         if self._is_open:
@@ -68,26 +80,35 @@ class Instance:
             self._thread.join(_PATIENCE_S)
             self._held.close()
 
-    def _serve(self, on_request: Callable[[Request], None]) -> None:
+    def _answer(self) -> None:
         while self._is_open:
             with suppress(OSError, EOFError, ValueError), self._listener.accept() as caller:
                 if self._is_open and caller.poll(_PATIENCE_S / 3):
                     if (message := caller.recv_bytes(_LONGEST_MESSAGE)) != _WHO:
-                        on_request(Request(message))
-                    caller.send_bytes(str(os.getpid()).encode())
+                        with self._turn:
+                            self._on_request(Request(message))
+                    caller.send_bytes(f"{os.getpid()} {self._profile}".encode())
 
 
 def runs_elsewhere() -> bool:
     """Whether another process is the instance."""
     try:
-        return _exchange(_WHO, patience_s=0) != str(os.getpid()).encode()
+        return _exchange(_WHO, patience_s=0).split()[0] != str(os.getpid()).encode()
     except DictateError:
         return False
 
 
-def send(request: Request) -> None:
+def send(request: Request, profile: str | None = None) -> None:
+    """If a profile is named, the instance must be using it: its words and its privacy apply."""
     # One that wants to be shown has found the lock taken, perhaps by one that is still starting.
-    _exchange(request.value, _PATIENCE_S if request is Request.SHOW else 0)
+    patience_s = _PATIENCE_S if request is Request.SHOW else 0
+    if profile is not None:
+        in_use = _exchange(_WHO, patience_s).decode().partition(" ")[2]
+        if in_use != profile:
+            raise DictateError(
+                f"Dictate is running with the profile “{in_use}”. Quit it to use “{profile}”."
+            )
+    _exchange(request.value, patience_s)
 
 
 def _exchange(message: bytes, patience_s: float) -> bytes:

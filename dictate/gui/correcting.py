@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, QRect, Signal
 
@@ -12,7 +12,6 @@ from dictate.gui.playing import Playing
 from dictate.gui.user_profile import UserProfile
 from dictate.language.expected import Expected
 from dictate.language.spoken_forms import with_capital
-from dictate.session.destination import Destination
 from dictate.session.dictated import Said
 from dictate.session.faults import explain
 from dictate.session.pieces import wording
@@ -34,16 +33,24 @@ _BUTTONS = {
     "Cancel": ("cancel", "close", "press escape"),
     "Accept": ("accept that", "accept", "okay", "ok", "press enter"),
 }
-_OWN_WORDS = "Say it again, say “spell that”, or type."
-_CHOOSE = "Say “choose 1”, say it again, “spell that” or type."
+_OWN_WORDS = "Say it again, or say “spell that” or “cancel”."
+_CHOOSE = "Say “choose 1”, “spell that” or “cancel”, or say it again."
 _SPELLING = "Say letters, or alpha, bravo. Then say “accept that”."
 _KEPT = "The audio of corrected phrases is kept on this computer."
 _NOT_KEPT = "Private mode: nothing is kept or learned."
 
 
+class Correctable(Protocol):
+    def text(self) -> str: ...
+
+    def said(self, span: Span, /) -> list[Said]: ...
+
+    def correct(self, span: Span, text: str, /) -> None: ...
+
+
 @dataclass
 class _Job:
-    destination: Destination
+    destination: Correctable
     span: Span
     text: str  # The whole of the field's, in which the span holds.
     said: list[Said]
@@ -57,7 +64,7 @@ class _Job:
 class Correcting(QObject):
     told = Signal(str)
     changed = Signal()  # It has opened or closed, or expects other words.
-    corrected = Signal(Destination)
+    corrected = Signal(object)  # With what `open` was given.
 
     def __init__(
         self,
@@ -82,10 +89,10 @@ class Correcting(QObject):
     def is_open(self) -> bool:
         return self._job is not None
 
-    def open(self, destination: Destination, span: Span, beside: Callable[[Span], QRect]) -> None:
+    def open(self, destination: Correctable, span: Span, beside: Callable[[Span], QRect]) -> None:
         """The span is widened to whole recognised words, and loses the marks around them."""
         self.close()
-        text, said = destination.field.text(), destination.dictated.said(span)
+        text, said = destination.text(), destination.said(span)
         is_heard = len(said) == 1 and not wording(
             f"{text[span.start : said[0].span.start]} {text[said[0].span.end : span.end]}"
         )
@@ -194,7 +201,7 @@ class Correcting(QObject):
         if not job or not text:
             return
         self.close()
-        if job.destination.field.text()[: job.span.end] != job.text[: job.span.end]:
+        if job.destination.text()[: job.span.end] != job.text[: job.span.end]:
             self.told.emit("The text has changed meanwhile. Correct the words again.")
         elif text != job.original:
             job.destination.correct(job.span, text)

@@ -42,6 +42,7 @@ class Dialogs:
         from dictate.gui.panels.settings import SettingsDialog
 
         window, profile = self._window, self._window.profile
+        named = ["--profile", profile.name] * (profile.name != DEFAULT_NAME)
 
         def make() -> SettingsDialog:
             dialog = SettingsDialog(
@@ -49,8 +50,9 @@ class Dialogs:
                 window.theme,
                 window.preferences,
                 profile.given,
+                window.elsewhere.typist.desktop if window.elsewhere else None,
                 list_microphones=self._backend.list_microphones,
-                login_arguments=["--profile", profile.name] * (profile.name != DEFAULT_NAME),
+                login_arguments=["--background", *named],
             )
             dialog.profile_changed.connect(profile.reread)
             dialog.erased.connect(window.lessons.phrases_changed)

@@ -47,6 +47,7 @@ class Dictation(QObject):
     final = Signal(events.Final)
     file_event = Signal(object)
     model_loaded = Signal(str)
+    reported = Signal(str)
 
     def __init__(
         self,
@@ -62,7 +63,13 @@ class Dictation(QObject):
         self.state = State.OFF
         self.model_name: str | None = None
         self.is_broken = False  # Not even the embedded model loads.
-        self.is_transcribing = False
+        self.is_transcribing = self.is_delivering = False  # The second, to another application.
+        self.is_for_anywhere = False  # It was started from outside the window.
+        self.hotkey = ""  # The global one, if it is bound.
+        self.manner = profile.manner
+        # Does a job once the phrases that came before it have been dealt with.
+        self.in_turn: Callable[[Callable[[], None]], None] = lambda job: job()
+        self._device = bar.devices.device
         self._is_hushed = False
         self._backend, self._courier, self._bar = backend, courier, bar
         self._profile, self._playing = profile, playing
@@ -76,6 +83,7 @@ class Dictation(QObject):
         )
         bar.button.clicked.connect(self.toggle)
         bar.devices.about_to_open.connect(self._find_microphones)
+        bar.devices.currentIndexChanged.connect(self._note_device)
         playing.changed.connect(self.refresh)
         self._find_microphones()
         self.refresh()
@@ -83,7 +91,16 @@ class Dictation(QObject):
     @property
     def is_idle(self) -> bool:
         """No text is on its way."""
-        return self.is_broken or (self.state is State.OFF and not self.is_transcribing)
+        is_busy = self.is_transcribing or self.is_delivering
+        return self.is_broken or (self.state is State.OFF and not is_busy)
+
+    @property
+    def is_hearing(self) -> bool:
+        return self.state is State.LISTENING and not self._is_lost
+
+    @property
+    def is_muted(self) -> bool:
+        return self._is_muted
 
     @property
     def can_listen(self) -> bool:
@@ -93,14 +110,32 @@ class Dictation(QObject):
         if self.session.is_on:
             self.session.stop()
         else:
-            self._profile.manner.is_asleep = False
-            self.listen()
+            self.start(is_for_anywhere=False)
+            self._catch_up()
+
+    def start(self, is_for_anywhere: bool) -> None:
+        """Be listening and awake. Any thread may call this."""
+        if not self.can_listen:
+            return
+        self.is_for_anywhere = is_for_anywhere
+        if self.manner.is_asleep and not (self.session.state is self.state is State.OFF):
+            self.listen_anew(is_asleep=False)
+        elif not self.session.is_on:
+            self.manner.is_asleep = False
+            self.session.start(self._source())
+
+    def listen_anew(self, is_asleep: bool) -> None:
+        """Sleep or wake for what is said from now on, and only that. Any thread may call this."""
+
+        def turn() -> None:
+            self.manner.is_asleep = is_asleep
+            self.refresh()
+
+        self.session.start(self._source(), lambda: self._courier.post(self.in_turn, turn))
 
     def listen(self) -> None:
-        microphone = self._backend.microphone(self._bar.devices.device)
-        player = self._playing.player
-        self.session.start(Hushed(microphone, lambda: player.is_audible or self._is_hushed))
-        self._on_state(State.OPENING)  # Its event comes later, and we are no longer idle.
+        self.session.start(self._source())
+        self._catch_up()
 
     def hush(self, is_hushed: bool) -> None:
         """Hear nothing while something else records the user."""
@@ -112,6 +147,7 @@ class Dictation(QObject):
 
     def report(self, problem: str) -> None:
         self.notice.tell(problem, is_problem=True)
+        self.reported.emit(problem)
 
     def refresh(self) -> None:
         manner, is_listening = self._profile.manner, self.state is State.LISTENING
@@ -135,10 +171,23 @@ class Dictation(QObject):
         elif manner.mode is not Mode.NORMAL:
             status = f"{status} in {manner.mode.value} mode"
             hint = "Say “normal mode” to leave it" if is_listening else hint
+        elif self.state is State.OFF and self.hotkey:
+            hint += f", or {self.hotkey} in any application"
         is_on = self.state in (State.OPENING, State.LISTENING)
         self._bar.show_state(is_on, status, hint, is_on and manner.is_asleep)
         self._bar.button.setEnabled(self.can_listen)
         self.changed.emit()
+
+    def _source(self) -> AudioSource:
+        microphone, player = self._backend.microphone(self._device), self._playing.player
+        return Hushed(microphone, lambda: player.is_audible or self._is_hushed)
+
+    def _note_device(self) -> None:
+        self._device = self._bar.devices.device
+
+    def _catch_up(self) -> None:
+        if self.session.is_on:
+            self._on_state(State.OPENING)  # Its event comes later, and we are no longer idle.
 
     def _on(self, event: events.Event) -> None:
         match event:
@@ -161,7 +210,8 @@ class Dictation(QObject):
             case events.MicrophoneRestored(device, is_another):
                 self._on_state(self.state)
                 if is_another:
-                    self.notice.tell(f"The microphone is now “{device}”.")
+                    self.notice.tell(news := f"The microphone is now “{device}”.")
+                    self.reported.emit(news)
             case events.RecognitionFailed(message):
                 self.report(message)
             case events.ModelLoaded(name):

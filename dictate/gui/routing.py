@@ -40,11 +40,15 @@ class Routing(QObject):
         dialog = self._dialog()
         self._page.preview(())
         if words and (outcome := self._outcome(words, audio, dialog)):
-            self.told.emit(_NO_LIST if outcome.request is Request.CHOOSE else outcome.notice)
-            if outcome.request is Request.MICROPHONE_OFF:
-                self.microphone_off.emit()
-            elif outcome.request is Request.HELP:
-                self.help_wanted.emit()
+            self.answer(outcome)
+
+    def answer(self, outcome: Outcome) -> None:
+        """Do what a phrase asks that is the same wherever it was said."""
+        self.told.emit(_NO_LIST if outcome.request is Request.CHOOSE else outcome.notice)
+        if outcome.request is Request.MICROPHONE_OFF:
+            self.microphone_off.emit()
+        elif outcome.request is Request.HELP:
+            self.help_wanted.emit()
 
     def expected(self) -> Expected:
         if self._manner.is_asleep:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QVBoxLayout, QWidget
 
 from dictate.acoustic import store
 from dictate.acoustic.catalog import DEFAULT
 from dictate.gui.background import Courier
+from dictate.gui.banner import Banner
 from dictate.gui.correcting import Correcting
 from dictate.gui.correction_list import CorrectionList
 from dictate.gui.dialogs import Dialogs
@@ -34,6 +35,7 @@ from dictate.profile import DEFAULT_NAME, Profile
 from dictate.session import events
 
 if TYPE_CHECKING:
+    from dictate.gui.elsewhere import Elsewhere
     from dictate.recognizer import Recognizer
 
 _RECORDINGS = (
@@ -46,11 +48,14 @@ _EXPECT_MS = 100
 class MainWindow(QMainWindow):
     """Call `shut_down` once it has closed."""
 
+    closed = Signal()
+
     def __init__(self, model: str | None, backend: Backend, profile: Profile | None = None) -> None:
         super().__init__()
         self._courier = courier = Courier()
         self._when_idle: Callable[[], object] | None = None
         self._may_close = False
+        self.elsewhere: Elsewhere | None = None
         self._expecting = QTimer(self, singleShot=True, interval=_EXPECT_MS)
         self.preferences = preferences = Preferences(self)
         self.profile = user = UserProfile(profile or Profile.named(), courier)
@@ -73,7 +78,7 @@ class MainWindow(QMainWindow):
         self.routing = Routing(self.page, self.correcting, lambda: clickables(self))
         self.transcription = Transcription(self.dictation.session, self.page)
         self.dialogs = Dialogs(self, backend)
-        self.banners = (self.offer, self.dictation.notice, self.transcription)
+        self.banners = [self.offer, self.dictation.notice, self.transcription]
 
         self._lay_out()
         self.commands = add_menus(self)
@@ -83,7 +88,13 @@ class MainWindow(QMainWindow):
     def recognizer(self) -> "Recognizer | None":
         return self.dictation.session.recognizer
 
+    def add_banner(self, banner: Banner) -> None:
+        self._column.insertWidget(len(self.banners), banner)
+        self.banners.append(banner)
+
     def shut_down(self) -> None:
+        if self.elsewhere:
+            self.elsewhere.shut_down()
         self._courier.close()
         self._expecting.stop()
         self.playing.stop()
@@ -134,11 +145,14 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Words that are still on their way arrive before the question about saving."""
+        if self.elsewhere and self.dictation.is_idle:
+            self.elsewhere.before_closing()
         if self._may_close or (self.dictation.is_idle and self.document.may_discard()):
             self.document.journal.clear()
             self.preferences.file.setValue("geometry", self.saveGeometry())
             self.preferences.file.sync()
             self.dialogs.close()
+            self.closed.emit()
             return
         event.ignore()
         if not self.dictation.is_idle and not self._when_idle:
@@ -165,6 +179,8 @@ class MainWindow(QMainWindow):
 
     def _ask_and_close(self, is_listening: bool) -> None:
         """The question can be answered by voice, and after "cancel" dictation goes on."""
+        if self.elsewhere:
+            self.elsewhere.before_closing()
         if is_listening and self.document.is_unsaved:
             self.dictation.listen()
         self._may_close = self.document.may_discard()
@@ -173,7 +189,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         page = QWidget()
-        column = QVBoxLayout(page)
+        self._column = column = QVBoxLayout(page)
         column.setContentsMargins(16, 2, 16, 10)
         column.setSpacing(10)
         for banner in self.banners:
@@ -251,12 +267,18 @@ class MainWindow(QMainWindow):
         self.preferences.microphone = self.bar.devices.device or ""
 
     def _on_partial(self, event: events.Partial) -> None:
-        self.routing.preview(event.transcript.words)
+        if self.elsewhere:
+            self.elsewhere.preview(event)
+        else:
+            self.routing.preview(event.transcript.words)
         self.lessons.note_speech()
         self._expect_soon()
 
     def _on_final(self, event: events.Final) -> None:
-        self.routing.deliver(event.transcript.words, event.phrase)
+        if self.elsewhere:
+            self.elsewhere.deliver(event)
+        else:
+            self.routing.deliver(event.transcript.words, event.phrase)
         self.profile.reread()
 
     def _on_file_event(self, event: events.FileProgress) -> None:
@@ -272,7 +294,7 @@ class MainWindow(QMainWindow):
             self._expecting.start()
 
     def _expect(self) -> None:
-        self.dictation.session.expect(self.routing.expected())
+        self.dictation.session.expect((self.elsewhere or self.routing).expected())
 
     def _refresh(self) -> None:
         dictation, profile = self.dictation, self.profile

@@ -6,6 +6,7 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from dictate.audio.microphone import AudioSource
+from dictate.audio.phrase import Phrase, Stage
 from dictate.cancellation import Cancellation
 from dictate.language.expected import Expected
 from dictate.profile import Profile
@@ -14,6 +15,7 @@ from dictate.session.events import Listener, State, StateChanged
 from dictate.session.worker import Rewrite, Worker
 
 if TYPE_CHECKING:
+    from dictate.desktop import Focus
     from dictate.recognizer import Recognizer
 
 
@@ -47,6 +49,10 @@ class Session:
         make_cutter: Callable[[], Cutter] = _make_cutter,
     ) -> None:
         self.profile = profile  # A change counts from the next `load_model`.
+        # Asked as each phrase begins, on the thread that detects speech. None is our own window.
+        self.look_at_focus: Callable[[], Focus | None] = lambda: None
+        self._focus: Focus | None = None
+        self._is_in_phrase = False
         self._emit = listener
         self._make_cutter = make_cutter
         self._lock = RLock()  # Guards the state, and keeps its announcements in order.
@@ -74,8 +80,11 @@ class Session:
         """Listen for these commands and words from the next pass on."""
         self._worker.expected = expected
 
-    def start(self, source: AudioSource) -> None:
-        """Listen to `source`, in place of any other. Its samples are counted from zero."""
+    def start(self, source: AudioSource, on_turn: Callable[[], None] | None = None) -> None:
+        """Listen to `source`, in place of any other. Its samples are counted from zero.
+
+        If it gives sound, `on_turn` is called between the last text of the others and its first.
+        """
         with self._lock:
             previous = self._capture
             if previous:
@@ -84,8 +93,8 @@ class Session:
                 source,
                 self._make_cutter,
                 self._emit,
-                on_first_block=self._on_first_block,
-                on_phrase=self._worker.recognize,
+                on_first_block=lambda capture: self._on_first_block(capture, on_turn),
+                on_phrase=self._on_phrase,
                 on_end=self._on_capture_end,
             )
             self._enter(State.OPENING)
@@ -122,7 +131,16 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _on_first_block(self, capture: Capture) -> None:
+    def _on_phrase(self, phrase: Phrase) -> None:
+        if not self._is_in_phrase:
+            self._focus = self.look_at_focus()
+        self._is_in_phrase = phrase.stage is not Stage.ENDED  # After a cut, the speech goes on.
+        self._worker.recognize(phrase, self._focus)
+
+    def _on_first_block(self, capture: Capture, on_turn: Callable[[], None] | None) -> None:
+        self._is_in_phrase = False
+        if on_turn:
+            self._worker.end_stream(on_turn)
         self._advance(capture, State.OPENING, State.LISTENING)
 
     def _on_capture_end(self, capture: Capture) -> None:

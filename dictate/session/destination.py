@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from dictate.audio.phrase import Excerpt
 from dictate.language.expected import Expected
-from dictate.session.dictated import Dictated
+from dictate.session.dictated import Dictated, Said
 from dictate.session.pieces import Cause
 from dictate.session.utterance import Utterance
 from dictate.transcript import Word
@@ -54,6 +54,12 @@ class Destination:
     def expected(self) -> Expected:
         with self._writing() as writer:
             return writer.expected()
+
+    def text(self) -> str:
+        return self.field.text()
+
+    def said(self, span: Span) -> list[Said]:
+        return self.dictated.said(span)
 
     def correct(self, span: Span, text: str) -> None:
         with self._writing(Cause.CORRECTED) as writer:

@@ -4,9 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dictate.audio.phrase import Phrase
 from dictate.transcript import Transcript
+
+if TYPE_CHECKING:
+    from dictate.desktop import Focus
 
 
 class State(Enum):
@@ -77,6 +81,7 @@ class Partial:
 
     phrase: Phrase
     transcript: Transcript
+    focus: "Focus | None" = None  # As in its Final.
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,7 @@ class Final:
 
     phrase: Phrase
     transcript: Transcript
+    focus: "Focus | None" = None  # What `Session.look_at_focus` gave as the phrase began.
 
 
 @dataclass(frozen=True)

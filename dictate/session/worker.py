@@ -18,6 +18,7 @@ from dictate.session.faults import explain
 from dictate.transcript import Transcript
 
 if TYPE_CHECKING:
+    from dictate.desktop import Focus
     from dictate.recognizer import PhraseStream, Recognizer
 
 # After a partial result the next one waits for this share of the time that it took.
@@ -34,6 +35,7 @@ class _Load:
 @dataclass
 class _Snapshot:
     phrase: Phrase
+    focus: "Focus | None"
     cancellation: Cancellation = field(default_factory=Cancellation)
 
 
@@ -75,6 +77,7 @@ class Worker:
         self._recognizer: Recognizer | None = None
         self._stream: PhraseStream | None = None
         self._mid_speech = False
+        self._application = ""
         self._rested_at = 0.0
 
         self._thread = Thread(target=self._work, name="recognition", daemon=True)
@@ -89,7 +92,7 @@ class Worker:
             self._load = _Load(model)
             self._changed.notify()
 
-    def recognize(self, phrase: Phrase) -> None:
+    def recognize(self, phrase: Phrase, focus: "Focus | None" = None) -> None:
         with self._changed:
             last = self._jobs[-1] if self._jobs else None
             if isinstance(last, _Snapshot) and not last.phrase.is_complete:
@@ -97,7 +100,7 @@ class Worker:
             running = self._running
             if isinstance(running, _Snapshot) and _is_in_the_way(running.phrase, phrase):
                 running.cancellation.request()
-            self._add(_Snapshot(phrase))
+            self._add(_Snapshot(phrase, focus))
 
     def end_stream(self, on_done: Callable[[], None]) -> None:
         self._add(_EndOfStream(on_done))
@@ -166,7 +169,7 @@ class Worker:
         except Exception as error:
             self._emit(events.ModelFailed(explain(error)))
         else:
-            self._stream = None
+            self._stream, self._application = None, ""
             self._emit(events.ModelLoaded(self._recognizer.model_name))
 
     def _run_snapshot(self, job: _Snapshot) -> None:
@@ -174,6 +177,7 @@ class Worker:
         phrase, started_at = job.phrase, monotonic()
         self._mid_speech = phrase.stage is not Stage.ENDED
         try:
+            self._set_application(job.focus.application if job.focus else "")
             self._stream = self._stream or self._recognizer.stream()
             transcript = self._stream.recognize(phrase, job.cancellation, self.expected)
         except Cancelled:
@@ -186,10 +190,15 @@ class Worker:
             transcript = Transcript()
 
         if phrase.is_complete:
-            self._emit(events.Final(phrase, transcript))
+            self._emit(events.Final(phrase, transcript, job.focus))
         else:
-            self._emit(events.Partial(phrase, transcript))
+            self._emit(events.Partial(phrase, transcript, job.focus))
             self._rested_at = monotonic() + (monotonic() - started_at) * REST_SHARE
+
+    def _set_application(self, application: str) -> None:
+        if self._recognizer and application != self._application:
+            self._application = application
+            self._recognizer.set_application(application)
 
     def _run_file(self, job: _File) -> None:
         try:
@@ -204,6 +213,7 @@ class Worker:
     def _transcribe(self, job: _File) -> None:
         assert self._recognizer
         job.cancellation.check()
+        self._set_application("")
         with AudioFile(job.path) as audio:
             duration_s = audio.duration_s
         done_s = 0.0

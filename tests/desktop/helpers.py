@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from dictate import paths
 from dictate.audio.microphone import Microphone
 from dictate.session import Session, events
 from dictate.writing.field import Span
@@ -40,6 +41,11 @@ class Target:
 
     def shows(self, expected, name="text"):
         eventually(lambda: self[name], expected)
+
+
+def set_preferences(**values):
+    lines = (f"{name}={value}\n" for name, value in {"first_start_done": "true", **values}.items())
+    (paths.home() / "window.ini").write_text("[General]\n" + "".join(lines))
 
 
 def write(desktop, text, focus=None):

@@ -20,6 +20,7 @@ from tests.desktop.helpers import (
     dictate_the_sample,
     eventually,
     revise_a_sentence,
+    set_preferences,
     write,
 )
 from tests.system.conftest import need
@@ -35,7 +36,9 @@ class Sway:
         need("sway", "wtype", "foot")
         folder, self._output_of = Path(environment["XDG_RUNTIME_DIR"], "sway"), output_of
         folder.mkdir(mode=0o700)
-        (folder / "config").write_text("xwayland disable\n")
+        has_xwayland = bool(shutil.which("Xwayland"))
+        display = folder / "display"
+        (folder / "config").write_text(f"exec echo $DISPLAY >{display}\n")
         user = []
         if os.geteuid() == 0:  # sway will not run as root.
             user = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
@@ -45,6 +48,10 @@ class Sway:
         settings.append(f"XDG_RUNTIME_DIR={folder}")
         start("env", *settings, *user, "sway", "-c", folder / "config", **QUIET)
         environment["WAYLAND_DISPLAY"] = str(wait_until(lambda: [*folder.glob("wayland-?")])[0])
+        if has_xwayland:  # Only our overlay uses it.
+            environment["DISPLAY"] = wait_until(
+                lambda: display.exists() and display.read_text().strip()
+            )
 
     def tap(self, name):
         self._output_of("wtype", "-k", name)
@@ -168,6 +175,28 @@ def test_speech_arrives_and_the_keyboard_goes_on_working(
 
     notes.shows(f"x{text}x")
     assert is_the_sample(text)
+
+
+def test_the_program_types_speech_between_two_toggles(
+    compositor, dictate, launch, microphone, output_of, environment
+):
+    set_preferences()
+    program = dictate()
+    wait_until(lambda: dictate("toggle", "--release").wait() == 0)
+    time.sleep(6)  # For its window to appear, and take the focus.
+    notes = launch()
+    wait_until(lambda: notes["is_focused"])
+    assert dictate("toggle").wait() == 0
+    wait_until(microphone.is_recorded)
+    microphone.play_sample()
+    if "DISPLAY" in environment:
+        assert output_of("xdotool", "search", "--onlyvisible", "--name", "Dictate overlay")
+    assert dictate("toggle").wait() == 0
+
+    wait_until(lambda: is_the_sample(notes["text"]) and not microphone.is_recorded())
+    assert notes["is_focused"]
+    program.kill()
+    assert "Traceback" not in program.stderr.read()
 
 
 @pytest.mark.parametrize("compositor", [Gnome], indirect=True)

@@ -12,6 +12,7 @@ from dictate.desktop.keys import KEYS, MODIFIERS, describe, parse_hotkey
 from dictate.errors import DictateError
 from dictate.profile import path_of
 from dictate.writing.field import Key
+from tests.desktop.helpers import set_preferences
 
 
 @pytest.fixture
@@ -33,6 +34,14 @@ def test_a_working_desktop_passes(screen, microphone, start, doctor):
     assert found["Hotkey"] == "ok Ctrl+Alt+Space is free."
     assert "XTEST" in found["Typing"]
     assert "dictate models install" in found["Model"]
+
+
+def test_the_microphone_and_hotkey_are_those_chosen_in_the_window(screen, microphone, doctor):
+    set_preferences(microphone="Studio", hotkey="ctrl+f8")
+    _, found = doctor()
+
+    assert "“Studio”" in found["Microphone"]
+    assert found["Hotkey"] == "ok Ctrl+F8 is free."
 
 
 def test_each_fault_comes_with_its_remedy(microphone, doctor):

@@ -84,16 +84,22 @@ def microphone(environment, start, output_of, tmp_path):
     need("pulseaudio", "pactl", "paplay")
     socket = environment["PULSE_SERVER"].removeprefix("unix:")
     protocol = f"module-native-protocol-unix socket={socket} auth-anonymous=1"
-    server = start(*PULSEAUDIO, "-L", protocol, stderr=subprocess.DEVNULL)
-    wait_until(lambda: "mic" in output_of("pactl", "list", "short", "sources"))
-    output_of("pactl", "set-default-source", "mic")
+
+    def plug_in():
+        server = start(*PULSEAUDIO, "-L", protocol, stderr=subprocess.DEVNULL)
+        wait_until(lambda: "mic" in output_of("pactl", "list", "short", "sources"))
+        output_of("pactl", "set-default-source", "mic")
+        return server
+
+    server = plug_in()
     soundfile.write(tmp_path / "sample.wav", read_audio(SAMPLE), SAMPLE_RATE)
     return SimpleNamespace(
         play_sample=lambda: output_of("paplay", "-d", "feed", tmp_path / "sample.wav"),
         is_recorded=lambda: (
             "protocol-native" in output_of("pactl", "list", "short", "source-outputs")
         ),
-        unplug=server.terminate,
+        unplug=lambda: (server.terminate(), server.wait()),
+        plug_in=plug_in,
     )
 
 

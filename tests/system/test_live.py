@@ -51,10 +51,13 @@ def test_listen_prints_speech_and_ends_cleanly(microphone, dictate):
     assert is_the_sample(first_phrase + program.stdout.read())
 
 
-def test_listen_reports_a_microphone_that_dies(microphone, dictate):
+def test_listen_waits_for_a_microphone_that_dies(microphone, dictate):
     program = dictate("listen")
     assert any(line.startswith("Listening") for line in program.stderr)
     microphone.unplug()
+    assert any("Waiting for it" in line for line in program.stderr)
+    microphone.plug_in()
+    assert any(line.startswith("Listening to") for line in program.stderr)
+    program.send_signal(signal.SIGINT)
 
-    assert program.wait(PATIENCE_S) == 1
-    assert "not sending sound" in program.stderr.read()
+    assert program.wait(PATIENCE_S) == 0

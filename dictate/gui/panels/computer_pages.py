@@ -118,7 +118,7 @@ class ApplicationsPage(_PreferencesPage):
         self.add_explained(
             self.switch_for("hands_free", "Listen hands-free"),
             "The microphone stays on, and what it hears is typed into the application in front. "
-            "Say “go to sleep” and “wake up” to pause it.",
+            "Say “go to sleep” and “wake up” to pause it. Dictate starts asleep.",
         )
         self.add_explained(
             self.switch_for("show_overlay", "Show the overlay"),

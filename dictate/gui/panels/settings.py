@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from dictate.audio.microphone import list_microphones
 from dictate.desktop import Desktop
-from dictate.desktop.checks import Check, Verdict, run_checks
+from dictate.desktop.checks import Check, run_checks
 from dictate.gui.panels import computer_pages, data_pages, writing_pages
 from dictate.gui.panels.pages import PagedPanel
 from dictate.gui.panels.preferences import Preferences
@@ -57,12 +57,10 @@ def _checks(
     shared: Desktop | None, profile: Profile, model: str, microphone: str, hotkey: str
 ) -> Iterator[Check]:
     with nullcontext(shared) if shared else Desktop() as desktop:
-        for check in run_checks(
+        yield from run_checks(
             desktop,
             profile=profile.name,
             model=model or None,
             microphone=microphone or None,
             hotkey=hotkey,
-        ):
-            is_unset = check.name == "Hotkey" and not hotkey
-            yield Check(check.name, Verdict.LIMITED, "No hotkey is set.") if is_unset else check
+        )
