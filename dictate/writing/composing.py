@@ -20,6 +20,7 @@ from dictate.writing.tokens import STOPS, Kind, Token
 
 # Odds as in prose.py. Most pauses at which the model writes a stop do end a sentence.
 _WITHHOLD_BELOW, _JOIN_BELOW, _END_ABOVE = -4.0, -1.0, 1.0
+_FIRM_ABOVE = -1.0
 _AFTER_A_FUNCTION_WORD = -2.0  # Any other stop had better wait for the next phrase's verdict.
 _IF_STOPS_ARE_SPOKEN = -2.0  # Then a phrase with none is probably unfinished.
 _IF_MODEL_RUNS_ON = -2.0  # It hears the end of the last phrase, and began this one in lower case.
@@ -30,6 +31,7 @@ _NEXT_WORD = re.compile(r"( *)([^\W\d_][\w'\u2019]*)(?: (\w+))?")
 class Ending(Enum):
     PLAIN = auto()
     GUESSED = auto()  # The last character is the model's mark.
+    FIRMED = auto()  # It is a full stop for the model's comma, in case nothing follows.
     WITHHELD = auto()  # The model's mark was left out.
 
 
@@ -73,7 +75,7 @@ def compose(
     tokens, ending = _with_ending(tokens, before, around, speaks_stops)
     layout = lay_out(tokens, before, thread.style, trusts_model)
     text = mended + layout.text
-    if ending is Ending.GUESSED and (not text or text[-1] not in _REPLACEABLE):
+    if ending in (Ending.GUESSED, Ending.FIRMED) and (not text or text[-1] not in _REPLACEABLE):
         ending = Ending.PLAIN
     erased_after, sequel = 0, ""
     if layout.text:
@@ -96,7 +98,7 @@ def _seam(
     """How much to erase before the cursor, what to put there, and the tokens that remain."""
     before = around.before
     first = next((token for token in tokens if token.kind is not Kind.STYLE), None)
-    guess = before[-1:] if thread.ending is Ending.GUESSED else ""
+    guess = before[-1:] if thread.ending in (Ending.GUESSED, Ending.FIRMED) else ""
     if not first:
         is_heading = any(token.text == "case off" for token in tokens)
         return (len(guess) if is_heading and around.may_revise else 0), "", tokens
@@ -112,7 +114,8 @@ def _seam(
         return spaces + (bool(guess) or is_repeat), "", tokens
     if thread.ending is Ending.PLAIN or guess in ("?", "!"):
         return 0, "", tokens
-    wanted = _mark_at_pause(before.removesuffix(guess), guess, tokens, first, thread)
+    heard = "," if thread.ending is Ending.FIRMED else guess
+    wanted = _mark_at_pause(before.removesuffix(guess), heard, tokens, first, thread)
     if wanted == guess or (guess and not around.may_revise):
         return 0, "", tokens
     return len(guess), wanted, tokens
@@ -169,7 +172,20 @@ def _with_ending(
         return body, Ending.WITHHELD
     if said.endswith("."):
         return body, Ending.PLAIN  # The dot is an abbreviation's, and must not be taken back.
+    if (
+        last.text == ","
+        and around.may_revise
+        and odds > _FIRM_ABOVE
+        and _is_clause(left, before + said)
+    ):
+        return [*body, replace(last, text=".")], Ending.FIRMED
     return tokens, Ending.GUESSED
+
+
+def _is_clause(words: Sequence[str], text: str) -> bool:
+    """One that could stand alone, as a greeting and "If it rains" cannot."""
+    is_greeting = ending_of_line(text.rsplit("\n", 1)[-1], ",") == ","
+    return len(words) > 2 and words[0] not in listed("subordinators") and not is_greeting
 
 
 def _sequel(tokens: Sequence[Token], written: str, around: Surroundings) -> tuple[int, str]:
