@@ -93,19 +93,22 @@ class _Day:
 
     def live(self, blocks):
         deliver, waits_ms, speech_s, started = self._deliver.get(), [], 0, process_time()
+        resident_mb = []
         self._deliver.put(deliver)
         for block, is_speech in blocks:
             deliver(block[:, None])
             speech_s += is_speech
             waits_ms += [self._await_final() for _ in range(self._n_complete.get())]
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            resident_mb.append(pages * os.sysconf("SC_PAGE_SIZE") / 1e6)
         self._hours += 1
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
         return {
             "Hour": self._hours,
             "Speech, s": speech_s,
             "Phrases": len(waits_ms),
             "Characters so far": len(self._destination.field.text()),
-            "Resident MB at its end": round(pages * os.sysconf("SC_PAGE_SIZE") / 1e6),
+            "Resident MB at its end": round(resident_mb[-1]),
+            "Median MB": round(median(resident_mb)),
             "Final pass and writing, median CPU ms": round(median(waits_ms), 1),
             "Mean": round(float(np.mean(waits_ms)), 1),
             "All CPU, s": round(process_time() - started),

@@ -9,7 +9,7 @@ if [[ -z ${TEST_PYTHON:-} ]]; then
 fi
 
 packages=(
-    chromium openbox sway xwayland wtype foot pipewire pipewire-pulse wireplumber
+    chromium openbox sway xwayland x11-xserver-utils wtype foot pipewire pipewire-pulse wireplumber
     gnome-shell ibus libgl1-mesa-dri libegl-mesa0 gir1.2-gtk-3.0 python3-gi
     wine wine64 gcc-mingw-w64-x86-64-win32
 )

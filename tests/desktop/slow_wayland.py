@@ -1,5 +1,6 @@
 """Headless sway and GNOME Shell, with Qt, GTK and terminal applications."""
 
+import getpass
 import os
 import shutil
 import subprocess
@@ -36,9 +37,10 @@ class Sway:
         need("sway", "wtype", "foot")
         folder, self._output_of = Path(environment["XDG_RUNTIME_DIR"], "sway"), output_of
         folder.mkdir(mode=0o700)
-        has_xwayland = bool(shutil.which("Xwayland"))
+        has_xwayland = all(map(shutil.which, ("Xwayland", "xhost")))
         display = folder / "display"
-        (folder / "config").write_text(f"exec echo $DISPLAY >{display}\n")
+        admit_us = f"xhost +si:localuser:{getpass.getuser()}"  # sway may run as another user.
+        (folder / "config").write_text(f"exec {admit_us} && echo $DISPLAY >{display}\n")
         user = []
         if os.geteuid() == 0:  # sway will not run as root.
             user = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]

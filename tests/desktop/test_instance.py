@@ -87,3 +87,15 @@ def test_starting_at_login_can_be_turned_on_and_off(environment):
     for _ in range(2):
         autostart.set_start_at_login(False)
     assert not entry.exists()
+
+
+def test_requests_wait_for_the_window_and_never_reach_another_profile():
+    requests = []
+    with closing(Instance(profile="Smith v Jones")) as instance:
+        send(Request.PRESS, "Smith v Jones")
+        with pytest.raises(DictateError, match="running with the profile “Smith v Jones”"):
+            send(Request.SHOW, "default")
+        instance.serve(requests.append)
+        send(Request.RELEASE)
+
+    assert requests == [Request.PRESS, Request.RELEASE]

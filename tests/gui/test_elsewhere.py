@@ -248,12 +248,13 @@ def test_a_correction_is_chosen_by_voice_and_taught(user, until, monkeypatch):
 
 
 def test_a_click_ends_the_list_and_the_scratching(user):
-    user.say("buy flower", "correct that")
+    user.say("buy flower", "correct that", "buy flour")
     user.go_to(replace(NOTES, activity=1))
     user.say("scratch that")
 
     assert (user.route.texts[1], user.route.after_cursor) == ("Buy flower", 0)
     assert not user.elsewhere.delivery.correcting.is_open
+    assert user.held.text == "Buy flour"
     assert "no phrase" in user.overlay.notice.text()
 
 

@@ -30,7 +30,7 @@ _LINGER_S = 30.0
 
 class IBusRoute(Route):
     name = "Wayland (IBus)"
-    has_modifiers = False  # GNOME passes on an engine's keys without them.
+    has_modifiers = False  # GNOME 43 drops them, be they sent as a state or as keys.
 
     def __init__(self) -> None:
         self._lock = RLock()

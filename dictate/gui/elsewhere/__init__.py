@@ -119,7 +119,7 @@ class Elsewhere(QObject):
             button.clicked.connect(self.delivery.offer(_BUTTONS[label]))
         for told in (window.routing.told, window.lessons.told, window.playing.failed):
             told.connect(overlay.tell)
-        for told in (self.delivery.told, window.dictation.reported):
+        for told in (self.delivery.told, self.switch.refused, window.dictation.reported):
             told.connect(overlay.tell)
         self.delivery.told.connect(window.toast.tell)
         self.delivery.correcting.changed.connect(window.dictation.refresh)
@@ -146,7 +146,7 @@ class Elsewhere(QObject):
         self.typist.engage(is_awake and self.switch.reaches_out)
         status = self._window.bar.status.text()
         if dictation.is_hearing and dictation.is_muted:
-            status = "No sound. Is the microphone muted?"
+            status += ", but no sound is coming in"
         elif dictation.is_hearing and not self.switch.reaches_out:
             status += ", for Dictate's own window"
         is_shown = is_awake and dictation.state is not State.OFF

@@ -31,6 +31,7 @@ _ABILITIES = Ability.SELECT | Ability.DELETE | Ability.KEYS
 _LIST_MS = 60_000  # Nothing but the voice can close it, and the microphone may be off.
 _ANYWHERE = (Request.MICROPHONE_OFF, Request.HELP)
 _NO_COMMAND = "The focus has moved since you spoke, so the command was not carried out."
+_NOT_ACCEPTED = "This was said to the list of corrections, and was not put in."
 _NO_PASSWORD = "What you said for the password field was not typed, and has not been kept."
 _NO_OVERLAY = "The list of corrections needs Xwayland here. Say “scratch that” or “select” instead."
 
@@ -67,8 +68,9 @@ class Delivery(QObject):
         self._jobs: deque[Callable[[], None]] = deque()
         self._is_typing = self._is_working = False
         self._known, self._known_at = "", Focus()  # As the typist last reported.
+        self._listed = ""  # The words that are being corrected.
         self._list_timer = QTimer(self, singleShot=True, interval=_LIST_MS)
-        self._list_timer.timeout.connect(self.correcting.close)
+        self._list_timer.timeout.connect(self._abandon_list)
         self.correcting.told.connect(self.told)
         self.correcting.changed.connect(overlay.refresh)
 
@@ -130,7 +132,7 @@ class Delivery(QObject):
             window.routing.deliver(words)
             return
         if not (focus and self._known_in(focus)):
-            self.correcting.close()
+            self._abandon_list()
         if command and self._held.text:
             window.routing.deliver(())
             self._dispose(command, lambda: focus)
@@ -163,8 +165,10 @@ class Delivery(QObject):
             self._answer(outcome, focus, report)
         elif focus.is_password:
             self._on_refused(words, "", report.refusal, is_secret=True)
-        elif report.rest is not None:
+        elif report.rest is not None and report.rest.strip():
             self._held.add(report.rest, report.refusal)
+        elif report.rest is not None:
+            self.told.emit(report.refusal)
         else:
             self._on_refused(words, known, report.refusal, is_secret=False)
 
@@ -193,16 +197,22 @@ class Delivery(QObject):
         elif outcome.request and outcome.span:
             passage = _Passage(report, partial(self._correct, focus, report.text))
             self.correcting.open(passage, outcome.span, lambda _: QRect())
+            self._listed = self._overlay.list.entry.text()
             self._list_timer.start()
             if outcome.request is Request.SPELL:
                 self.correcting.spell()
 
+    def _abandon_list(self) -> None:
+        """What was said into it may have been meant for the application."""
+        if self.correcting.is_open:
+            if (text := self._overlay.list.entry.text()) != self._listed:
+                self._held.add(text, _NOT_ACCEPTED)
+            self.correcting.close()
+
     def _correct(self, focus: Focus, before: str, span: Span, text: str) -> None:
         def on_done(report: Report) -> None:
-            if report.rest:
-                self._held.add(report.rest, report.refusal)
-            else:
-                self.told.emit(report.refusal)
+            if report.refusal:
+                self._held.add(text if report.rest is None else report.rest, report.refusal)
 
         self._await(self._typist.correct(focus, before, span, text), focus, on_done)
 

@@ -17,7 +17,7 @@ from dictate.gui.theme import Theme
 if TYPE_CHECKING:
     from dictate.desktop.x11.pane import Pane
 
-_WIDTH, _ABOVE_THE_EDGE = 440, 56
+_WIDTH, _WIDEST, _ABOVE_THE_EDGE = 440, 900, 56
 _LIVE_CHARACTERS = 150
 _NOTICE_MS = 5000
 _Flag = Qt.WindowType
@@ -33,6 +33,12 @@ class SpokenList(CorrectionList):
             button.hide()
         if layout := self.layout():
             layout.setContentsMargins(0, 0, 0, 0)
+
+    @property
+    def need(self) -> int:
+        """The width that shows each text whole."""
+        texts = (self.entry.text(), *self.alternatives)
+        return max(map(self.list.fontMetrics().horizontalAdvance, texts)) + 100
 
     def _place(self) -> None:
         if isinstance(overlay := self.window(), Overlay):
@@ -149,6 +155,8 @@ class Overlay(QWidget):
     def _show_or_hide(self) -> None:
         parts = (self._offer, self.list, self.notice, self.live, self._head)
         is_wanted = self._is_allowed and not all(part.isHidden() for part in parts)
+        if is_wanted and self.isHidden() and self._is_on_wayland:
+            self._open_pane()
         if is_wanted:
             self._take_its_place()
         self.setVisible(is_wanted)
@@ -159,13 +167,14 @@ class Overlay(QWidget):
         if self.isHidden():
             screen = QGuiApplication.screenAt(QCursor.pos()) or QGuiApplication.primaryScreen()
             room = screen.availableGeometry()
-            self._foot = QPoint(room.center().x() - _WIDTH // 2, room.bottom() - _ABOVE_THE_EDGE)
+            self._foot = QPoint(room.center().x(), room.bottom() - _ABOVE_THE_EDGE)
         self.ensurePolished()
         for widget in (*reversed(self.findChildren(QWidget)), self):
             widget.updateGeometry()
-        height = self.heightForWidth(_WIDTH)
-        self.setFixedSize(_WIDTH, height if height > 0 else self.sizeHint().height())
-        self.move(self._foot - QPoint(0, self.height()))
+        width = _WIDTH if self.list.isHidden() else min(max(self.list.need, _WIDTH), _WIDEST)
+        height = self.heightForWidth(width)
+        self.setFixedSize(width, height if height > 0 else self.sizeHint().height())
+        self.move(self._foot - QPoint(width // 2, self.height()))
         self.raise_()
 
     def _open_pane(self) -> "Pane | None":
@@ -178,9 +187,11 @@ class Overlay(QWidget):
         return self._pane
 
     def _draw_on_pane(self) -> None:
-        if self.isHidden() and self._pane:
-            self._pane.hide()
-        elif self._is_on_wayland and self.isVisible() and (pane := self._open_pane()):
+        if not (pane := self._pane) or not pane.is_open:
+            return
+        if self.isHidden():
+            pane.hide()
+        else:
             # Desktops differ in whether Xwayland counts real pixels or scaled ones.
             scale = pane.screen_width / QGuiApplication.primaryScreen().geometry().width()
             picture = QImage(self.size() * scale, QImage.Format.Format_RGB32)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from threading import Lock
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from dictate.gui.dictation import Dictation
 from dictate.gui.panels.preferences import HOLD, Preferences
@@ -14,6 +14,8 @@ _RETRY_MS = 3000
 
 class Switch(QObject):
     """`toggle`, `on_key` and `hold` work on any thread, so a busy window costs no first word."""
+
+    refused = Signal(str)
 
     def __init__(self, dictation: Dictation, preferences: Preferences) -> None:
         super().__init__(dictation)
@@ -71,7 +73,9 @@ class Switch(QObject):
         return lambda: was_asleep and dictation.session.is_on and dictation.listen_anew(True)
 
     def _start(self) -> None:
-        if not self._is_closed:
+        if not self._dictation.can_listen:
+            self.refused.emit("Dictate cannot listen just now. Its window says why.")
+        elif not self._is_closed:
             self._dictation.start(is_for_anywhere=True)
 
     def _begin_hands_free(self, is_asleep: bool) -> None:

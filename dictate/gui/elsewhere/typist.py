@@ -40,7 +40,7 @@ class Typist:
         self._thread = ThreadPoolExecutor(1, "typist")
         self._desktop = self._thread.submit(Desktop)
         self._lock = Lock()
-        self._is_engaged = False
+        self._is_engaged = self._is_closed = False
         self._engaging: Future[object] = self._thread.submit(object)
         self._destination: Destination | None = None
         self._knew_text = False
@@ -52,7 +52,7 @@ class Typist:
 
     def engage(self, is_wanted: bool) -> None:
         with self._lock:
-            if is_wanted != self._is_engaged:
+            if is_wanted != self._is_engaged and not self._is_closed:
                 self._is_engaged = is_wanted
                 self._engaging = self._thread.submit(
                     lambda: self.desktop.begin() if is_wanted else self.desktop.end()
@@ -99,6 +99,8 @@ class Typist:
         return self._thread.submit(self._do, focus, lambda to, _: put_at_cursor(to.field, text))
 
     def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
         self._thread.shutdown()
         self.desktop.close()
 
