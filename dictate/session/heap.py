@@ -3,8 +3,10 @@
 import ctypes
 import sys
 
+_malloc_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+
 
 def trim() -> None:
     """glibc keeps the holes between long-lived blocks, and over a day they add tens of MB."""
-    if sys.platform == "linux" and (malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        malloc_trim(0)
+    if _malloc_trim:
+        _malloc_trim(0)

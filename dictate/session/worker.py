@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 # After a partial result the next one waits for this share of the time that it took.
 REST_SHARE = 0.15
-_TRIM_S = 60.0  # Of audio. The next phrase has to fault the memory in again.
 
 Rewrite = Callable[[Iterable[Transcript]], Iterable[Transcript]]
 
@@ -79,7 +78,7 @@ class Worker:
         self._stream: PhraseStream | None = None
         self._mid_speech = False
         self._application = ""
-        self._rested_at = self._trimmed_at_s = 0.0
+        self._rested_at = 0.0
 
         self._thread = Thread(target=self._work, name="recognition", daemon=True)
         self._thread.start()
@@ -136,7 +135,6 @@ class Worker:
                 case _EndOfStream():
                     self._stream, self._mid_speech = None, False
                     job.on_done()
-                    heap.trim()
 
     def _take(self) -> _Job | None:
         """Sleeps until a job is due. None ends the thread."""
@@ -193,15 +191,10 @@ class Worker:
 
         if phrase.is_complete:
             self._emit(events.Final(phrase, transcript, job.focus))
-            self._trim_now_and_then(phrase)
+            heap.trim()
         else:
             self._emit(events.Partial(phrase, transcript, job.focus))
             self._rested_at = monotonic() + (monotonic() - started_at) * REST_SHARE
-
-    def _trim_now_and_then(self, phrase: Phrase) -> None:
-        if abs(phrase.end_s - self._trimmed_at_s) > _TRIM_S:
-            self._trimmed_at_s = phrase.end_s
-            heap.trim()
 
     def _set_application(self, application: str) -> None:
         if self._recognizer and application != self._application:

@@ -101,7 +101,7 @@ def test_align_gives_words_and_phones(dictate):
 def test_listen_fails_with_the_microphone(dictate, monkeypatch, device, complaint):
     source = FakeSource(DictateError("it is busy"))
     monkeypatch.setattr("dictate.cli.listen.list_microphones", lambda: ["USB"])
-    monkeypatch.setattr("dictate.cli.listen.Microphone", lambda _: source)
+    monkeypatch.setattr("dictate.cli.listen.Microphone", lambda _, recovers: source)
     monkeypatch.setattr("dictate.cli.listen.Session", lambda *given: fake_session(*given[:2]))
 
     result = dictate("listen", "--device", device)

@@ -201,6 +201,13 @@ def test_text_for_a_window_that_was_left_is_held(user, command, typed, in_editor
     assert (user.held.text, b"warfarin" in stored()) == ("", in_editor)
 
 
+def test_held_text_gets_its_space_and_scratching_it_spares_the_phrase_before(user):
+    user.say_and_leave("take warfarin")
+    user.say("plan colon", "insert held text", "scratch that")
+
+    assert user.route.texts[2] == "Plan: Take warfarin"
+
+
 def test_what_was_left_of_a_phrase_is_held_and_offered_at_the_next_start(user, sit_down):
     user.route.on_piece = lambda done: done == 5 and setattr(user.route, "now", CHART)
     user.say("take warfarin")

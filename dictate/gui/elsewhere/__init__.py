@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
@@ -137,7 +137,9 @@ class Elsewhere(QObject):
         application.focusWindowChanged.connect(self._on_focus)
 
     def _on_focus(self) -> None:
-        self.set_in_front(QGuiApplication.focusWindow() not in (None, self.overlay.windowHandle()))
+        focused = QGuiApplication.focusWindow()
+        if not (focused and focused.type() == Qt.WindowType.Popup):  # It may be the tray's menu.
+            self.set_in_front(focused not in (None, self.overlay.windowHandle()))
 
     def _refresh(self) -> None:
         dictation = self._window.dictation

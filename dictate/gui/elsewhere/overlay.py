@@ -76,6 +76,8 @@ class Overlay(QWidget):
         self.list = SpokenList(self, theme)
         self.buttons = {label: QPushButton(label) for label in offers}
         self._head, self._offer = QWidget(), QWidget()
+        # The card grows upwards, so the buttons stay put as words come and go above them.
+        self._parts = (self.list, self.notice, self.live, self._offer, self._head)
         self._lay_out()
         for button in self.buttons.values():
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -140,7 +142,7 @@ class Overlay(QWidget):
         column, whole = QVBoxLayout(card), QVBoxLayout(self)
         column.setContentsMargins(16, 12, 16, 12)
         column.setSpacing(9)
-        for part in (self._offer, self.list, self.notice, self.live, self._head):
+        for part in self._parts:
             column.addWidget(part)
             part.hide()
         whole.addWidget(card)
@@ -153,8 +155,7 @@ class Overlay(QWidget):
         self.refresh()
 
     def _show_or_hide(self) -> None:
-        parts = (self._offer, self.list, self.notice, self.live, self._head)
-        is_wanted = self._is_allowed and not all(part.isHidden() for part in parts)
+        is_wanted = self._is_allowed and not all(part.isHidden() for part in self._parts)
         if is_wanted and self.isHidden() and self._is_on_wayland:
             self._open_pane()
         if is_wanted:

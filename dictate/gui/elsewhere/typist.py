@@ -96,7 +96,11 @@ class Typist:
         return self._thread.submit(self._do, focus, correct)
 
     def insert(self, focus: Focus, text: str) -> Future[Report]:
-        return self._thread.submit(self._do, focus, lambda to, _: put_at_cursor(to.field, text))
+        def insert(destination: Destination, _: Report) -> None:
+            put_at_cursor(destination.field, text)
+            destination.forget()  # Or "scratch that" would take the phrase before it.
+
+        return self._thread.submit(self._do, focus, insert)
 
     def close(self) -> None:
         with self._lock:
