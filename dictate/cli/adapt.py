@@ -2,12 +2,13 @@
 
 import signal
 from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 
 from dictate.acoustic import catalog
 from dictate.acoustic.model import AcousticModel
-from dictate.audio import SAMPLE_RATE
 from dictate.cli.models import choose_model
 from dictate.cli.terminal import ProgressBar, say
 from dictate.decoder import Decoder
@@ -15,15 +16,13 @@ from dictate.errors import DictateError
 from dictate.language.model import LanguageModel
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.adapting import adapt
-from dictate.learning.enrolment import enrol, phrases_in, prompts
-from dictate.learning.phrases import MOST_BYTES, KnownPhrase, PhraseStore, require_learning
-from dictate.manifest import Recording, read_manifest
+from dictate.learning.enrolment import enrol_manifest, prompts
+from dictate.learning.phrases import MOST_BYTES, PhraseStore, require_learning
+from dictate.manifest import read_manifest
 from dictate.paths import EN_US
 from dictate.profile import Profile
 from dictate.units import size_text
 from dictate.vocabulary.live import LiveLanguage
-
-_MOST_ENROLLED_S = 2 * 3600
 
 
 def run(arguments: Namespace) -> int:
@@ -45,40 +44,28 @@ def run(arguments: Namespace) -> int:
     model = catalog.load(choose_model(arguments.model))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The profile is whole at every moment.
     if recordings:
-        _enrol(model, profile, arguments.manifest, recordings)
-    _print(_adapt(model, profile), Adaptations(profile))
+        _enrol(model, profile, arguments.manifest)
+    with _progress() as progress:
+        attempt = adapt(model, profile, progress)
+    _print(attempt, Adaptations(profile))
     return 0
 
 
-def _enrol(model: AcousticModel, profile: Profile, path: Path, recordings: list[Recording]) -> None:
-    """All of them, or none if one cannot be read."""
+def _enrol(model: AcousticModel, profile: Profile, path: Path) -> None:
     decoder = Decoder(model, LiveLanguage(LanguageModel.load(EN_US), profile))
-    phrases: list[KnownPhrase] = []
-    bar, total_s = ProgressBar(len(recordings), desc="Reading", unit=" recordings"), 0.0
-    try:
-        for recording in recordings:
-            found = phrases_in(decoder, recording.audio, recording.text) if recording.text else []
-            phrases += found
-            total_s += sum(len(phrase.samples) for phrase in found) / SAMPLE_RATE
-            if total_s > _MOST_ENROLLED_S:
-                hours = _MOST_ENROLLED_S // 3600
-                raise DictateError(f"{path} lists over {hours} hours; twenty minutes is enough.")
-            bar.advance(1)
-    finally:
-        bar.close()
-    if not phrases:
-        raise DictateError(f"{path}: no recording has any text; fill in what is said.")
-    lesson = enrol(profile, phrases, path.name)
-    n_stored = sum(phrase.lesson == lesson for phrase in PhraseStore(profile).listed())
+    with _progress() as progress:
+        n_stored, n_others = enrol_manifest(decoder, profile, path, progress)
     say(f"Stored {n_stored} phrases, with their audio; `dictate forget` erases them.")
-    if n_stored < len(phrases):
+    if n_others:
         say(
-            f"The other {len(phrases) - n_stored} were repeats, or beyond the "
+            f"The other {n_others} were repeats, or beyond the "
             f"{size_text(MOST_BYTES)} of audio that a profile keeps."
         )
 
 
-def _adapt(model: AcousticModel, profile: Profile) -> Attempt:
+@contextmanager
+def _progress() -> Iterator[Callable[[float], None]]:
+    """A bar that any thread may give the share of the work that is done."""
     bar, lock, shown = ProgressBar(1.0), Lock(), 0.0
 
     def progress(share: float) -> None:
@@ -88,7 +75,7 @@ def _adapt(model: AcousticModel, profile: Profile) -> Attempt:
             shown = max(shown, share)
 
     try:
-        return adapt(model, profile, progress)
+        yield progress
     finally:
         bar.close()
 

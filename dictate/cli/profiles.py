@@ -23,9 +23,21 @@ def run(arguments: Namespace) -> int:
         say(f"Imported the profile “{profile.name}”.")
     elif arguments.action == "erase":
         return _erase(name, arguments.yes)
+    elif arguments.action == "private":
+        _private(Profile.named(name), arguments.state)
     else:
         print(*managing.profile_names(), sep="\n")
     return 0
+
+
+def _private(profile: Profile, state: str | None) -> None:
+    from dictate.learning.phrases import PRIVATE, is_private
+
+    if state:
+        profile.set_setting(PRIVATE, state == "on")
+    print(f"Private mode is {'on' if is_private(profile) else 'off'} for “{profile.name}”.")
+    if state == "on":
+        say("What was stored earlier stays; `dictate forget` erases it.")
 
 
 def _erase(name: str | None, is_agreed: bool) -> int:

@@ -101,6 +101,8 @@ def add_profile_actions(parser: ArgumentParser, add_common: AddOptions) -> None:
         each.add_argument("file", type=Path, metavar="FILE")
     erase = action("erase", "delete a profile, with all that it has learned and its journals")
     erase.add_argument("--yes", action="store_true", help="do not ask")
+    private = action("private", "turn private mode, in which nothing said is stored, on or off")
+    private.add_argument("state", nargs="?", choices=["on", "off"], help="leave out to see which")
     for each, default in [(export, "`default`"), (import_, "the file's name"), (erase, "none")]:
         each.add_argument("name", nargs="?", metavar="NAME", help=f"or --profile; else {default}")
 

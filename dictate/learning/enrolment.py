@@ -1,6 +1,6 @@
 """Enrolment: speech that is given to learn the voice from, read from prompts or with its text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,12 +10,15 @@ from dictate.aligner import align_file
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.files import AudioFile
 from dictate.decoder import Decoder
+from dictate.errors import DictateError
 from dictate.learning.phrases import KnownPhrase, PhraseStore, require_learning
+from dictate.manifest import read_manifest
 from dictate.paths import RESOURCES
 from dictate.profile import Profile
 from dictate.transcript import AlignedWord
 from dictate.vocabulary.store import LessonKind, Vocabulary
 
+_MOST_HOURS = 2
 _LONGEST_WHOLE_S = 30.0
 _SHORTEST_PIECE_S, _LONGEST_PIECE_S = 5.0, 15.0
 _MARGIN_S = 0.5  # The most silence that is kept at each end of a piece.
@@ -36,6 +39,27 @@ def enrol(profile: Profile, phrases: Sequence[KnownPhrase], name: str = "") -> i
     require_learning(profile)
     adding = PhraseStore(profile).adding(phrases)
     return Vocabulary(profile).add([], kind=LessonKind.ENROLMENT, name=name, also=adding)
+
+
+def enrol_manifest(
+    decoder: Decoder, profile: Profile, path: Path, progress: Callable[[float], None]
+) -> tuple[int, int]:
+    """All of its recordings, or none if one cannot be read. Returns how many phrases were stored,
+    and how many were not, as repeats or for want of room. `progress` is given the share read."""
+    recordings = [recording for recording in read_manifest(path) if recording.text]
+    if not recordings:
+        raise DictateError(f"{path}: no recording has any text; fill in what is said.")
+    phrases: list[KnownPhrase] = []
+    n_samples = 0
+    for done, recording in enumerate(recordings, start=1):
+        phrases += (found := phrases_in(decoder, recording.audio, recording.text))
+        n_samples += sum(len(phrase.samples) for phrase in found)
+        if n_samples > _MOST_HOURS * 3600 * SAMPLE_RATE:
+            raise DictateError(f"{path} lists over {_MOST_HOURS} hours; twenty minutes is enough.")
+        progress(done / len(recordings))
+    lesson = enrol(profile, phrases, path.name)
+    n_stored = sum(phrase.lesson == lesson for phrase in PhraseStore(profile).listed())
+    return n_stored, len(phrases) - n_stored
 
 
 def phrases_in(decoder: Decoder, path: Path, text: str) -> list[KnownPhrase]:

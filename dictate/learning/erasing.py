@@ -1,7 +1,7 @@
 """Erase what was said in a span of time, so that no file of Dictate's holds it any longer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dictate import paths
 from dictate.learning.adaptations import Adaptations
@@ -21,19 +21,24 @@ class Erased:
 
 
 def erase(profile: Profile, since: float = -math.inf, until: float = math.inf) -> Erased:
-    """The corrections and enrolment from one Unix time up to another, all that they taught, and
-    the journals last written then. Words that the user typed or imported stay."""
+    """As `erase_lessons`, and also the journals that were last written then."""
     folder = paths.home() / "journals" / profile.name
-    journals = [
+    files = [
         file
         for file in folder.rglob("*")
         if file.is_file() and since <= file.stat().st_mtime < until
     ]
-    for file in journals:
+    for file in files:
         file.unlink(missing_ok=True)
-    if not profile.path.exists():
-        return Erased(n_journals=len(journals))
+    n_journals = sum(file.suffix != ".lock" for file in files)
+    return replace(erase_lessons(profile, since, until), n_journals=n_journals)
 
+
+def erase_lessons(profile: Profile, since: float = -math.inf, until: float = math.inf) -> Erased:
+    """The corrections and enrolment from one Unix time up to another, and all that they taught.
+    Words that the user typed or imported stay."""
+    if not profile.path.exists():
+        return Erased()
     vocabulary, adaptations = Vocabulary(profile), Adaptations(profile)
     lessons = {
         lesson.id: lesson.kind
@@ -45,12 +50,11 @@ def erase(profile: Profile, since: float = -math.inf, until: float = math.inf) -
     vocabulary.undo(lessons)
     with profile.writing() as database:
         database.execute("DELETE FROM attempts WHERE made_at >= ? AND made_at < ?", (since, until))
-    _tidy(profile)
+    profile.compact()
     return Erased(
         [*lessons.values()].count(LessonKind.CORRECTION),
         n_recordings,
-        len(journals),
-        tuple(sorted({*adapted} - {*adaptations.adapted_models()})),
+        unadapted=tuple(sorted({*adapted} - {*adaptations.adapted_models()})),
     )
 
 
@@ -62,14 +66,5 @@ def erase_voice(profile: Profile) -> Erased:
     with profile.writing() as database:
         for table in ("phrases", "adaptations", "attempts"):
             database.execute(f"DELETE FROM {table}")
-    _tidy(profile)
+    profile.compact()
     return Erased(n_recordings=len(phrases), unadapted=tuple(adapted))
-
-
-def _tidy(profile: Profile) -> None:
-    """Deleted rows are overwritten, but copies may linger where SQLite once moved them."""
-    with profile.writing() as database:
-        database.execute("COMMIT")  # VACUUM makes its own transaction.
-        database.execute("PRAGMA temp_store = MEMORY")
-        database.execute("VACUUM")
-        database.execute("BEGIN")

@@ -11,7 +11,7 @@ from dictate.learning.adaptations import Adaptations
 from dictate.learning.background import is_due
 from dictate.learning.enrolment import enrol
 from dictate.learning.erasing import erase
-from dictate.learning.phrases import KnownPhrase, PhraseStore
+from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.store import LessonKind, Vocabulary
 
@@ -29,7 +29,7 @@ def teach(profile, word, days_ago):
         also=PhraseStore(profile).adding([KnownPhrase(samples, f"see {word}", f"{word}ish")]),
     )
     when = time.time() - days_ago * DAY_S
-    journal = paths.home() / "journals" / profile.name / f"{days_ago}.txt"
+    journal = paths.home() / "journals" / profile.name / f"{days_ago}.journal"
     journal.parent.mkdir(parents=True, exist_ok=True)
     journal.write_text(f"I saw {word}.")
     os.utime(journal, (when, when))
@@ -77,6 +77,22 @@ def test_the_span_leaves_the_disk_and_the_rest_stays(traces, options, gone):
     for word, audio in traces.items():
         assert is_on_disk(word) == is_on_disk(audio) == (word not in gone)
     assert is_on_disk("typedword")
+
+
+def test_a_lock_goes_with_its_journal_but_is_not_counted(traces, profile):
+    folder = paths.home() / "journals" / profile.name
+    (folder / "0.lock").touch()
+
+    assert erase(profile).n_journals == 2
+    assert not any(folder.iterdir())
+
+
+def test_private_mode_is_switched_from_the_command_line(profile, capsys):
+    for state in ("on", "off"):
+        assert main(["profiles", "private", state]) == main(["profiles", "private"]) == 0
+
+        assert capsys.readouterr().out.count(f"is {state} ") == 2
+        assert is_private(profile) == (state == "on")
 
 
 def test_the_voice_can_go_without_the_words(traces, profile):

@@ -19,9 +19,8 @@ from dictate.gui.panels.listening import Tap
 from dictate.gui.panels.pages import Page, PagedPanel
 from dictate.gui.panels.panel import paragraph
 from dictate.gui.vocabulary.parts import button, row
-from dictate.learning.enrolment import enrol, phrases_in, prompts, unread_prompts
-from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private, require_learning
-from dictate.manifest import read_manifest
+from dictate.learning.enrolment import enrol, enrol_manifest, prompts, unread_prompts
+from dictate.learning.phrases import KnownPhrase, is_private, require_learning
 from dictate.profile import Profile
 from dictate.session import events
 from dictate.vocabulary.progress import counted
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 
 _PAUSE_S = 1.2  # Ends a take. A reader's pause at a comma is shorter.
 _PATIENCE_MS = 15_000  # For the reading to begin.
-_MOST_ENROLLED_S = 2 * 3600
 _KEPT_HERE = (
     "Optional: a few minutes of your speech help Dictate to learn your voice. The audio and its "
     "text are kept in your profile, on this computer only, until you erase them."
@@ -129,7 +127,7 @@ class EnrolmentPage(Page):
             panel.courier.post(panel.notice.set_progress, share)
 
         panel.courier.run(
-            lambda: _enrol_manifest(recognizer, profile, manifest, progress),
+            lambda: enrol_manifest(recognizer.decoder, profile, manifest, progress)[0],
             self._on_manifest,
             self._on_manifest,
         )
@@ -206,22 +204,3 @@ class EnrolmentPage(Page):
             self.meter.setValue(0)
             self.panel.setProperty(IS_RECORDING, is_on)
             self.recording_changed.emit(is_on)
-
-
-def _enrol_manifest(
-    recognizer: "Recognizer", profile: Profile, path: Path, progress: Callable[[float], None]
-) -> int:
-    """All of its recordings, or none. Returns how many phrases were stored."""
-    recordings = [recording for recording in read_manifest(path) if recording.text]
-    if not recordings:
-        raise DictateError(f"{path}: no recording has any text; fill in what is said.")
-    phrases: list[KnownPhrase] = []
-    n_samples = 0
-    for done, recording in enumerate(recordings, start=1):
-        phrases += (found := phrases_in(recognizer.decoder, recording.audio, recording.text))
-        n_samples += sum(len(phrase.samples) for phrase in found)
-        if n_samples > _MOST_ENROLLED_S * SAMPLE_RATE:
-            raise DictateError(f"{path} lists over two hours; twenty minutes is enough.")
-        progress(done / len(recordings))
-    lesson = enrol(profile, phrases, path.name)
-    return sum(phrase.lesson == lesson for phrase in PhraseStore(profile).listed())

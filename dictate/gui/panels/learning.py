@@ -18,12 +18,12 @@ from dictate.gui.vocabulary.parts import button, row
 from dictate.learning import phrases
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.correction import CORRECTIONS
-from dictate.learning.erasing import erase_voice
+from dictate.learning.erasing import erase_lessons, erase_voice
 from dictate.profile import Profile
 from dictate.units import size_text
 from dictate.vocabulary.describing import ways_to_say
 from dictate.vocabulary.progress import counted
-from dictate.vocabulary.store import LessonKind, Listed, Vocabulary
+from dictate.vocabulary.store import Listed, Vocabulary
 
 if TYPE_CHECKING:
     from dictate.recognizer import Recognizer
@@ -132,15 +132,8 @@ class _AccuracyPage(Page):
             "Corrections, recordings and the adaptation are erased. Words that you typed or "
             "imported stay.",
             "Forget",
-            _forget_all,
+            erase_lessons,
         )
-
-
-def _forget_all(profile: Profile) -> None:
-    """Unlike `erasing.erase`, this leaves the recovery copies of unsaved text."""
-    vocabulary, spoken = Vocabulary(profile), (LessonKind.CORRECTION, LessonKind.ENROLMENT)
-    vocabulary.undo([lesson.id for lesson in vocabulary.lessons() if lesson.kind in spoken])
-    erase_voice(profile)
 
 
 class _WordsPage(Page):
