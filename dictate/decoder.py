@@ -1,8 +1,10 @@
 """A window of audio to words: an acoustic model, a language model and the search between them."""
 
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -69,6 +71,27 @@ class Decoder:
         cancellation: Cancellation,
         expected: Expected = Expected(),  # noqa: B008
         lead_s: float = 0.0,
+    ) -> list[Word]:
+        """A draft that was reread gives way to the first, unless the two agree on the spoken
+        marks and neither may be a command or a spelling: the n-gram knows nothing of those."""
+        read = partial(self._words_from, start_s=start_s, cancellation=cancellation, lead_s=lead_s)
+        if evidence.first_draft is None or expected == Expected():
+            return read(evidence, expected)
+        first = read(replace(evidence, draft=evidence.first_draft), expected)
+        if expected.only or _opens_command(first, start_s + lead_s, expected):
+            return first
+        reread = read(evidence, expected)
+        is_alike = _marks_among(reread, expected) == _marks_among(first, expected)
+        is_command = _opens_command(reread, start_s + lead_s, expected)
+        return reread if is_alike and not is_command else first
+
+    def _words_from(
+        self,
+        evidence: Evidence,
+        expected: Expected,
+        start_s: float,
+        cancellation: Cancellation,
+        lead_s: float,
     ) -> list[Word]:
         language, model = self.language.with_marks(expected.marks), self.model
         if len(evidence.frames) * model.frame_s - lead_s > LONGEST_COMMAND_S:
@@ -144,6 +167,18 @@ class Decoder:
             Choice(span, confidence.of_searched_word(lattice.confidence(span)))
             for span in lattice.best_paths(1)[0].words
         ]
+
+
+def _opens_command(words: list[Word], start_s: float, expected: Expected) -> bool:
+    own = (word.spoken for word in words if word.start_s + word.end_s >= 2 * start_s)
+    opening = next(own, "").partition(" ")[0]
+    return any(command.partition(" ")[0] == opening for command in expected.commands)
+
+
+def _marks_among(words: list[Word], expected: Expected) -> list[int]:
+    """How often each is said."""
+    said = " ".join(word.spoken for word in words)
+    return [len(re.findall(rf"\b{re.escape(mark)}\b", said)) for mark in expected.marks]
 
 
 def _word_by_word(word: Word) -> list[Word]:

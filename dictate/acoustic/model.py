@@ -30,6 +30,7 @@ class Evidence:
     score: Callable[[Floats], Iterable[Floats]]  # Frames to blocks of [frame][senone].
     draft: tuple[DraftWord, ...] | None = None
     opinion: Opinion | None = None  # Comes with a draft.
+    first_draft: tuple[DraftWord, ...] | None = None  # If `draft` is a rereading of this.
 
     def scores(self, start_frame: int = 0, end_frame: int | None = None) -> Iterable[Floats]:
         return self.score(self.frames[start_frame:end_frame])

@@ -21,7 +21,7 @@ from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import letters_of
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.classic_voice import ClassicVoice
-from dictate.learning.live import REREADS
+from dictate.learning.live import BOLDLY, REREADS
 from dictate.learning.phrases import LEAST_PHRASES, PhraseStore, StoredPhrase, require_learning
 from dictate.learning.rereading import Rereader
 from dictate.learning.voice import Example, Item, Map, Result, Voice
@@ -31,7 +31,7 @@ from dictate.vocabulary.live import LiveLanguage
 
 MOST_SPEECH_S = 20 * 60.0  # Bounds the time and memory that adapting takes.
 _FOLDS = 5
-_OFTEN_WRONG = 0.02
+_OFTEN_WRONG, _VERY_OFTEN_WRONG = 0.02, 0.1  # Shares of the words.
 _HEARING_SHARE, _TESTING_SHARE = 0.6, 0.3  # Of the progress.
 
 
@@ -93,12 +93,14 @@ def adapt(
         folds = _folds(examples, voice.tested_s)
         _require(len({letters_of(example.text) for example in examples}), n_left_out)
 
-        before = after = _Score()
+        tested = [example for _, held_out in folds for example in held_out]
+        n_words = sum(len(normalize(example.text).split()) for example in tested)
+        before, after = judge.score(model, None, tested, each), _Score()
+        is_bold = before.errors > _VERY_OFTEN_WRONG * n_words
         for rest, held_out in folds:
-            before += judge.score(model, held_out, each)
-            after += judge.score(model.adapted(voice.fit(rest, each)), held_out, each)
+            fitted = model.adapted(voice.fit(rest, each))
+            after += judge.score(fitted, Rereader(model, is_bold), held_out, each)
             done += _TESTING_SHARE / len(folds)
-        n_words = sum(len(normalize(e.text).split()) for _, held_out in folds for e in held_out)
         rereads = _is_worth_rereading(after, n_words)
         after = replace(after, errors=after.errors_if_reread) if rereads else after
         is_kept = (after.errors, after.loss) < (before.errors, before.loss)
@@ -107,7 +109,7 @@ def adapt(
     if is_kept:
         model.adapted(arrays)  # What cannot be loaded must not be stored.
         if rereads and not isinstance(model, ClassicModel):
-            arrays[REREADS] = np.ones(())
+            arrays |= dict.fromkeys((REREADS, BOLDLY) if is_bold else (REREADS,), np.ones(()))
     speech_s = sum(example.duration_s for example in examples)
     counts = (len(examples), n_left_out, speech_s, n_words, before.errors, after.errors)
     attempt = Attempt(model.name, time.time(), *counts, is_kept)
@@ -123,16 +125,23 @@ class _Judge:
         self, voice: Voice[Any], model: AcousticModel, language: LanguageModel, stop: Cancellation
     ) -> None:
         self._voice, self._language, self._cancellation = voice, language, stop
-        self._unadapted = model
-        self._decoder, self._rereader = Decoder(model, lambda: language), Rereader(model)
+        self._decoder = Decoder(model, lambda: language)
 
-    def score(self, model: AcousticModel, examples: Sequence[Example[Any]], each: Map) -> _Score:
-        return sum(each(lambda example: self._score(model, example), examples), _Score())
+    def score(
+        self,
+        model: AcousticModel,
+        rereader: Rereader | None,
+        examples: Sequence[Example[Any]],
+        each: Map,
+    ) -> _Score:
+        return sum(each(lambda example: self._score(model, rereader, example), examples), _Score())
 
-    def _score(self, model: AcousticModel, example: Example[Any]) -> _Score:
+    def _score(
+        self, model: AcousticModel, rereader: Rereader | None, example: Example[Any]
+    ) -> _Score:
         evidence = revised = self._voice.evidence(model, example)
-        if model is not self._unadapted:
-            revised = self._rereader.revised(evidence, self._language, self._cancellation)
+        if rereader:
+            revised = rereader.revised(evidence, self._language, self._cancellation)
         errors = self._errors(evidence, example.text)
         return _Score(
             errors,

@@ -15,7 +15,8 @@ from dictate.profile import Profile
 if TYPE_CHECKING:
     from dictate.learning.rereading import Rereader
 
-REREADS = "rereads"  # If an adaptation has an array of this name, doubtful drafts are reread.
+REREADS = "rereads"  # If an adaptation has an array of this name, doubtful drafts are reread,
+BOLDLY = "boldly"  # and with this one too, the transducer is trusted less.
 
 
 class LiveModel:
@@ -81,4 +82,4 @@ class LiveModel:
             return model, None
         from dictate.learning.rereading import Rereader
 
-        return model, Rereader(model)
+        return model, Rereader(model, BOLDLY in arrays)

@@ -34,11 +34,19 @@ _N_READINGS = 8
 _MOST_REPLACED = 8
 _UNKNOWN_WORD_NATS = -14.0
 
-# A change is made if these sum to more than zero with what the n-gram gains by it. Trusting the
-# transducer less helps accented speech a little more, but harms other speech.
-_CHANGE_NATS = -2.0
-_PER_OPINION_NAT, _MOST_OPINION_NATS = 2.0, 4.0
+_MOST_OPINION_NATS = 4.0
 _PER_WORD = 2.5
+
+
+class _Trust(NamedTuple):
+    """A change is made if these sum to more than zero with what the n-gram gains by it."""
+
+    change_nats: float
+    per_opinion_nat: float
+
+
+# Trusting the transducer less helps speech that it often mishears, but harms other speech.
+_USUAL, _BOLD = _Trust(-2.0, 2.0), _Trust(0.0, 1.5)
 
 
 class _Change(NamedTuple):
@@ -49,8 +57,8 @@ class _Change(NamedTuple):
 class Rereader:
     """Any number of threads may use it at once."""
 
-    def __init__(self, model: AcousticModel) -> None:
-        self._model = model
+    def __init__(self, model: AcousticModel, is_bold: bool = False) -> None:
+        self._model, self._trust = model, _BOLD if is_bold else _USUAL
         self._own = threading.local()
 
     def revised(
@@ -65,9 +73,9 @@ class Rereader:
             for reading in self._readings(evidence, stretch, language, cancellation):
                 for change in _changes(said, stretch, reading):
                     if change not in hopes and _is_open(draft, change.replaced, language):
-                        hopes[change] = _gain(draft, change, language)
+                        hopes[change] = self._trust.change_nats + _gain(draft, change, language)
 
-        for change, gain in _best(hopes, draft, opinion, cancellation):
+        for change, gain in _best(hopes, draft, opinion, self._trust, cancellation):
             first, stop = change.replaced.start, change.replaced.stop
             old = draft[first:stop]
             uncased = " ".join(change.words).upper()
@@ -78,7 +86,9 @@ class Rereader:
             draft[first:stop] = [
                 replace(w, confidence=max(w.confidence, sureness)) for w in new
             ] or old
-        return replace(evidence, draft=tuple(draft))
+        if tuple(draft) == evidence.draft:
+            return evidence
+        return replace(evidence, draft=tuple(draft), first_draft=evidence.draft)
 
     def _readings(
         self,
@@ -164,13 +174,14 @@ def _gain(draft: Sequence[DraftWord], change: _Change, language: LanguageModel) 
         _sentence_nats([*before, *words, *after], language)
         for words in (change.words, said(first, stop))
     )
-    return _CHANGE_NATS + new - old + _PER_WORD * (len(change.words) - len(change.replaced))
+    return new - old + _PER_WORD * (len(change.words) - len(change.replaced))
 
 
 def _best(
     hopes: dict[_Change, float],
     draft: Sequence[DraftWord],
     opinion: SecondOpinion,
+    trust: _Trust,
     cancellation: Cancellation,
 ) -> list[tuple[_Change, float]]:
     """The changes to make, with their gains, from the end of the draft backwards."""
@@ -179,13 +190,13 @@ def _best(
         cancellation.check()
         first, stop = change.replaced.start, change.replaced.stop
         rivals = [c for c in chosen if c.replaced.start <= stop and first <= c.replaced.stop]
-        needed = (sum(chosen[rival] for rival in rivals) - hopes[change]) / _PER_OPINION_NAT
+        needed = (sum(chosen[rival] for rival in rivals) - hopes[change]) / trust.per_opinion_nat
         if needed < _MOST_OPINION_NATS:
             following = draft[stop] if stop < len(draft) else None
             nats = opinion.odds(draft[first:stop], following, " ".join(change.words), needed - 1)
             if nats > needed:
                 chosen = {other: gain for other, gain in chosen.items() if other not in rivals}
-                chosen[change] = hopes[change] + _PER_OPINION_NAT * nats
+                chosen[change] = hopes[change] + trust.per_opinion_nat * nats
     return sorted(chosen.items(), key=lambda each: -each[0].replaced.start)
 
 

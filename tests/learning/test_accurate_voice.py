@@ -48,17 +48,20 @@ def test_each_residual_makes_the_true_text_likelier(model, voice, examples, monk
         assert loss({**idle, name: array}) < 0.98 * unadapted
 
 
-def test_rereading_mends_doubtful_drafts_and_keeps_them_usable(model, voice, examples, language):
+@pytest.mark.parametrize("is_bold", [False, True])
+def test_rereading_mends_drafts_and_keeps_them_usable(model, voice, examples, language, is_bold):
+    rereader = Rereader(model, is_bold)
     before = [voice.evidence(model, example) for example in examples]
 
-    after = [Rereader(model).revised(evidence, language, Cancellation()) for evidence in before]
+    after = [rereader.revised(evidence, language, Cancellation()) for evidence in before]
 
     def errors(heard):
         pairs = zip(examples, heard, strict=True)
         return sum(count_errors(example.text, text_of(each)) for example, each in pairs).errors
 
     assert errors(after) < errors(before)
-    for evidence in after:
+    for first, evidence in zip(before, after, strict=True):
+        assert (evidence.first_draft or evidence.draft) == first.draft
         assert text_of(evidence)[0].isupper()
         for word in evidence.draft:
             assert evidence.opinion.odds([word], None, "xylophone", -50.0) < 0
