@@ -29,6 +29,9 @@ _SOUNDS_ALIKE = 0.35  # The share of phones that may differ, whatever the audio 
 _SOUNDS_NOTHING_LIKE = 0.9
 _LEAST_FIT_NATS = -0.25  # For each frame, against the words that were recognised.
 _LEAST_NEW_WORD_FIT_NATS = -0.45  # Its sound is only a guess.
+# Where a draft's word was doubted, the speech is unclear and even its true text fits badly.
+# Without a draft, too many words are doubted for this to keep rewordings out.
+_PER_DOUBT_NATS = -0.5
 _LEAST_FRAMES = 20
 
 
@@ -130,7 +133,8 @@ def _fits(hearing: Hearing, change: _Change, words: list[str]) -> bool:
         span.end_frame - span.start_frame for span in max(own.words, theirs.words, key=len)
     )
     is_guessed = not all(token.in_lexicon for token in hearing.tokens(new))
-    least = _LEAST_NEW_WORD_FIT_NATS if is_guessed else _LEAST_FIT_NATS
+    doubt = max((1 - word.confidence for word in change.old if hearing.evidence.draft), default=0)
+    least = min(_LEAST_FIT_NATS + _PER_DOUBT_NATS * doubt, _LEAST_NEW_WORD_FIT_NATS * is_guessed)
     margin = (own.score - theirs.score) / max(frames, _LEAST_FRAMES)
     return margin > (0 if unlike > _SOUNDS_NOTHING_LIKE else least)
 
