@@ -1,6 +1,7 @@
 """A user corrects each phrase in turn, and is then scored on phrases that were not corrected.
 
-Each recording is one phrase. Those that were recognised rightly are confirmed, and so stored too.
+Each recording is one phrase. Those that were recognised rightly are confirmed, and so stored too,
+except in the row for misheard phrases alone, which are all that dictating stores.
 A correction that is taken for a rewording is not stored, as an enrolled phrase always is.
 """
 
@@ -35,6 +36,7 @@ from dictate.profile import Profile
 from dictate.recognizer import Recognizer
 
 BOTH, WRONG, ENROLLED = "both", "both, a fifth wrong", "acoustic only, enrolled instead"
+MISHEARD = "both, misheard phrases alone"
 
 
 def five_minutes_accurate(setup):
@@ -42,7 +44,8 @@ def five_minutes_accurate(setup):
 
 
 def five_minutes_classic(setup):
-    _compare("Five minutes of adapt-read, classic", setup, "classic", "adapt-read", _five_minutes)
+    title = "Five minutes of adapt-read, classic"
+    _compare(title, setup, "classic", "adapt-read", _five_minutes, also=[WRONG])
 
 
 def ten_phrases(setup):
@@ -50,7 +53,7 @@ def ten_phrases(setup):
         return [(phrases[:10], phrases[10:]) for phrases in speakers]
 
     title = "Ten phrases of each accented speaker, accurate"
-    _compare(title, setup, "accurate", "accented", split, also=[ENROLLED])
+    _compare(title, setup, "accurate", "accented", split, also=[MISHEARD, ENROLLED, WRONG])
 
 
 def one_profile(setup):
@@ -88,7 +91,7 @@ def _five_minutes(speakers):
         yield phrases[:count], phrases[count:]
 
 
-def _compare(title, setup, model, name, split, also=(WRONG,)):
+def _compare(title, setup, model, name, split, also=(MISHEARD, WRONG)):
     errors, attempts, tested = defaultdict(list), defaultdict(list), []
     with _encoding_once(setup.cache), patch.object(catalog, "load", cache(catalog.load)):
         plain = Recognizer(model).decoder
@@ -108,11 +111,13 @@ def _compare(title, setup, model, name, split, also=(WRONG,)):
                     enrol(profile, [KnownPhrase(_samples(r), r.text) for r in taught])
                     attempts[ENROLLED].append(_adapted(plain.model, profile))
                     errors[ENROLLED] += _errors(Recognizer(model, profile).decoder, rest)
-            if WRONG in also:
+            for kind in (kind for kind in (MISHEARD, WRONG) if kind in also):
+                given = _misheard(plain, taught) if kind == MISHEARD else taught
+                texts = _spoilt(given) if kind == WRONG else [r.text for r in given]
                 with _new_profile() as profile:
-                    user = _corrected(model, profile, taught, _spoilt(taught))
-                    attempts[WRONG].append(_adapted(plain.model, profile))
-                    errors[WRONG] += _errors(user.decoder, rest)
+                    user = _corrected(model, profile, given, texts)
+                    attempts[kind].append(_adapted(plain.model, profile))
+                    errors[kind] += _errors(user.decoder, rest)
     print_table(title, _rows(errors, tested, setup.held_out(name)))
     for kind, made in attempts.items():
         done = [attempt for attempt in made if attempt]
@@ -155,6 +160,11 @@ def _adapted(model, profile):
         return adapt(model, profile)
     except TooLittleSpeech:
         return None
+
+
+def _misheard(decoder, recordings):
+    counts = _errors(decoder, recordings)
+    return [recording for recording, count in zip(recordings, counts, strict=True) if count.errors]
 
 
 def _spoilt(recordings):
