@@ -62,20 +62,25 @@ def find_alternatives(
         doubted = sorted(range(len(words)), key=lambda index: words[index].confidence)
         parts += [range(index, index + 1) for index in doubted[: _MOST_WHOLE - len(parts)]]
 
+    each = min(count, count // len(parts) + 2)
     ranked: list[tuple[float, str]] = []
     for part in parts:
         own = words[part.start : part.stop]
         doubt = math.log(1.001 - math.prod(word.confidence for word in own))
-        rivals = _Rivals(hearing, own, around).ranked(count)
+        rivals = _Rivals(hearing, own, around, len(parts)).ranked(each)
         ranked += [
             (doubt + score - rivals[0][0], _in_place(words, part, text)) for score, text in rivals
         ]
-    distinct = {fold(text): text for _, text in sorted(ranked, key=lambda each: -each[0])}
+    distinct = {fold(text): text for _, text in sorted(ranked, key=lambda rival: -rival[0])}
     return list(distinct.values())[:count]
 
 
 class _Rivals:
-    def __init__(self, hearing: Hearing, words: Sequence[Word], around: Sequence[Word]) -> None:
+    def __init__(
+        self, hearing: Hearing, words: Sequence[Word], around: Sequence[Word], n_parts: int
+    ) -> None:
+        """The parts of a phrase share the work that one word gets."""
+        self._n_parts = n_parts
         self._hearing, self._language, self._words = hearing, hearing.language, words
         self._start_s, self._end_s = words[0].start_s, words[-1].end_s
         self._text = " ".join(word.written for word in words)
@@ -100,7 +105,7 @@ class _Rivals:
         if not (opinion and self._drafted):
             return ranked[:count]
         best: list[tuple[float, str]] = []
-        for score, text in ranked[: max(_MOST_OPINIONS, count)]:
+        for score, text in ranked[: max(_MOST_OPINIONS // self._n_parts, count)]:
             score *= _FIRST_SHARE
             needed = (best[-1][0] - score) / _PER_OPINION_NAT if len(best) == count else -math.inf
             floor = max(needed - 1, _LEAST_OPINION_NATS)
@@ -116,7 +121,7 @@ class _Rivals:
         yield from ((text, _IS_THE_USERS) for text in added)
         if hearing.evidence.opinion and self._drafted:
             rivals = hearing.evidence.opinion.rivals(
-                self._drafted, self._following, _MOST_DRAFT_RIVALS
+                self._drafted, self._following, _MOST_DRAFT_RIVALS // self._n_parts
             )
             for rank, text in enumerate(rivals, 1):
                 yield text, _FROM_THE_DRAFT + _PER_DRAFT_RANK * math.log(rank)
@@ -137,7 +142,7 @@ class _Rivals:
         search = hearing.decoder.search.run(
             grammar, wide, hearing.scores(self._start_s, self._end_s)
         )
-        paths = search.lattice().best_paths(_SEARCH_PATHS)
+        paths = search.lattice().best_paths(_SEARCH_PATHS // self._n_parts)
         return [" ".join(span.label.written for span in path.words) for path in paths]
 
     def _first_score(self, text: str, own_score: float) -> float:

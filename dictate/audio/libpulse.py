@@ -110,10 +110,11 @@ class Connection:
                 name = (info.description or info.name).decode(errors="replace")
                 found.append(Source(info.name, name, info.monitor_of != _NONE, info.card != _NONE))
 
-        self._ask(
-            self._pa.pa_context_get_server_info,
-            _OnServer(lambda _, info, __: info and default.append(info.contents.default_source)),
-        )
+        def note_default(_: object, info: Any, __: object) -> None:
+            if info:
+                default.append(info.contents.default_source)
+
+        self._ask(self._pa.pa_context_get_server_info, _OnServer(note_default))
         self._ask(self._pa.pa_context_get_source_info_list, _OnSource(add))
         return sorted(found, key=lambda source: source.key not in default)
 

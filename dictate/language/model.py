@@ -224,7 +224,7 @@ class LanguageModel:
             counted = bigram.numbers_of(added)
             states[counted >= 0] = bigram.states[counted[counted >= 0]]
             is_counted = (counted >= 0) & (weights > -np.inf)
-            entries = np.flatnonzero(is_counted[words] & (added.entry_forms % 2 == 0))
+            entries: Array = np.flatnonzero(is_counted[words] & (added.entry_forms % 2 == 0))
             rows, places, probabilities = bigram.arcs_into(counted[words[entries]])
             entries = entries[places]
             listed = self._unadded * probabilities + self.shares[words[entries]]

@@ -70,7 +70,12 @@ class Switch(QObject):
         if not (self.is_hands_free and dictation.session.is_on):
             return dictation.session.stop
         was_asleep = dictation.manner.is_asleep
-        return lambda: was_asleep and dictation.session.is_on and dictation.listen_anew(True)
+
+        def sleep_again() -> None:
+            if was_asleep and dictation.session.is_on:
+                dictation.listen_anew(True)
+
+        return sleep_again
 
     def _start(self) -> None:
         if not self._dictation.can_listen:
