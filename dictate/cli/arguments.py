@@ -39,7 +39,8 @@ def build_parser() -> argparse.ArgumentParser:
     listen.add_argument("--list-devices", action="store_true", help="name the microphones")
 
     transcribe = add_command("transcribe", "turn recordings into text or subtitles")
-    transcribe.add_argument("files", nargs="+", metavar="FILE", help="WAV, FLAC, MP3, Ogg or Opus")
+    kinds = "WAV, FLAC, MP3, Ogg or Opus; with the media extra, also m4a and video"
+    transcribe.add_argument("files", nargs="+", metavar="FILE", help=kinds)
     transcribe.add_argument(
         "--format", choices=["text", "json", "srt", "vtt"], default="text", help="default: text"
     )
