@@ -22,14 +22,13 @@ _FADE = SAMPLE_RATE // 100  # A word that is cut out of a phrase would click.
 _ECHO_S = 0.25  # For the room, and for the microphone's own delay.
 _STALL_S = 2.0  # A frozen loudspeaker must not keep the microphone deaf.
 _PLAYBACK, _FLOAT32LE, _SERVER_CHOOSES = 1, 5, 0xFFFFFFFF
-_NO_SOUND = "The sound cannot be played. Check your loudspeakers or headphones."
 
 
 @contextmanager
 def loudspeaker() -> Iterator[Callable[[Floats], object]]:
     """The system's default. Writing blocks, and leaving waits until all has been heard."""
     with ExitStack() as resources:
-        yield _open_pulse(resources) or _open_portaudio(resources)
+        yield _open_pulse(resources) or resources.enter_context(portaudio.output())
 
 
 class Player:
@@ -96,33 +95,6 @@ def _open_pulse(resources: ExitStack) -> Callable[[Floats], object] | None:
 
     def write(block: Floats) -> None:
         if pulse.pa_simple_write(stream, block.tobytes(), ctypes.c_size_t(block.nbytes), None) < 0:
-            raise DictateError(_NO_SOUND)
+            raise DictateError(portaudio.NO_SOUND)
 
     return write
-
-
-def _open_portaudio(resources: ExitStack) -> Callable[[Floats], object]:
-    """The stream is listed with the microphone's, so that a search for devices spares it."""
-    with portaudio._portaudio_lock:
-        sounddevice = portaudio._load_portaudio()
-        resources.enter_context(_explained(sounddevice.PortAudioError))
-        stream = sounddevice.OutputStream(SAMPLE_RATE, channels=1, dtype="float32")
-        portaudio._open_streams.add(stream)
-
-    @resources.callback
-    def close() -> None:
-        stream.stop()
-        with portaudio._portaudio_lock:
-            stream.close()
-            portaudio._open_streams.discard(stream)
-
-    stream.start()
-    return stream.write
-
-
-@contextmanager
-def _explained(fault: type[Exception]) -> Iterator[None]:
-    try:
-        yield
-    except fault as error:
-        raise DictateError(_NO_SOUND) from error

@@ -1,12 +1,16 @@
-"""Microphones through PortAudio: Windows, macOS, and Linux without a sound server."""
+"""Sound in and out through PortAudio: Windows, macOS, and Linux without a sound server."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
+from dictate.arrays import Floats
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.source import BLOCK_S, NO_MICROPHONE, AudioFormat, Deliver, no_such_microphone
 from dictate.errors import DictateError
 
+NO_SOUND = "The sound cannot be played. Check your loudspeakers or headphones."
 _portaudio_lock = Lock()  # PortAudio's open, close and device scan are not thread-safe.
 _open_streams: set[Any] = set()
 
@@ -73,6 +77,27 @@ def list_inputs() -> list[str]:
         sounddevice = _load_portaudio()
         _scan(sounddevice)
         return list(dict.fromkeys(device["name"] for device in _inputs(sounddevice)))
+
+
+@contextmanager
+def output() -> Iterator[Callable[[Floats], object]]:
+    """The default loudspeaker. Writing blocks, and leaving waits until all has been heard."""
+    with _portaudio_lock:
+        sounddevice = _load_portaudio()
+    try:
+        with _portaudio_lock:
+            stream = sounddevice.OutputStream(SAMPLE_RATE, channels=1, dtype="float32")
+            _open_streams.add(stream)
+        try:
+            stream.start()
+            yield stream.write
+        finally:
+            stream.stop()
+            with _portaudio_lock:
+                stream.close()
+                _open_streams.discard(stream)
+    except sounddevice.PortAudioError as error:
+        raise DictateError(NO_SOUND) from error
 
 
 def _scan(sounddevice: Any) -> None:

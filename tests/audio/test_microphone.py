@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from dictate.audio.microphone import AudioFormat, Microphone, list_microphones
+from dictate.audio.portaudio import output
 from dictate.errors import DictateError
 
 
@@ -45,6 +46,22 @@ def test_listing_inputs_does_not_end_an_open_stream(portaudio):
 
     assert names == ["Mixer", "Headset"]
     portaudio._terminate.assert_not_called()
+
+
+def test_listing_inputs_does_not_end_playback(portaudio):
+    with output():
+        list_microphones()
+    portaudio._terminate.assert_not_called()
+    list_microphones()
+    portaudio._terminate.assert_called_once()
+
+
+def test_a_loudspeaker_that_fails_is_explained_and_released(portaudio):
+    stream = portaudio.OutputStream.return_value
+    stream.write.side_effect = PortAudioError("Unanticipated host error")
+    with pytest.raises(DictateError, match="loudspeakers"), output() as write:
+        write([0.0])
+    stream.close.assert_called_once()
 
 
 def test_a_device_that_will_not_start_is_named_and_released(portaudio):
