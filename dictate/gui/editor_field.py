@@ -1,13 +1,12 @@
 """The editor as a writer sees it."""
 
-from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from dictate.gui.editor import Editor
+from dictate.gui.key_events import key_event
 from dictate.writing.field import Ability, Key, Span
-
-_QT_NAMES = {"super": "meta", "enter": "return", "pageup": "pgup", "pagedown": "pgdown"}
 
 
 class EditorField:
@@ -42,14 +41,10 @@ class EditorField:
             return editor.insertPlainText("\t")
         if key == Key("escape"):
             return editor.select(Span(*[editor.selection().end] * 2))
-        keys = QKeySequence("+".join(_QT_NAMES.get(n, n) for n in (*key.modifiers, key.name)))
-        chord = keys[0]  # type: ignore[index]
-        text = " " if key.name == "space" else key.name.upper() if key.modifiers else key.name
-        text = text if len(text) == 1 and key.modifiers <= {"shift"} else ""
-        event = QKeyEvent(QEvent.Type.KeyPress, chord.key(), chord.keyboardModifiers(), text)
+        event = key_event(key)
         editor.keyPressEvent(event)
         if not event.isAccepted() and not QApplication.activeModalWidget():
             for action in editor.window().findChildren(QAction):
-                if keys in action.shortcuts():
+                if QKeySequence(event.keyCombination()) in action.shortcuts():
                     QTimer.singleShot(0, action, action.trigger)  # It may wait for a dialog.
         return None

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -26,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from dictate.errors import DictateError
+from dictate.gui.key_events import key_event
 from dictate.language.expected import Expected
 from dictate.language.spoken_forms import letters_of
 from dictate.transcript import Word
@@ -44,7 +44,6 @@ _ALSO_CALLED = {  # Their labels differ between desktops.
     _STANDARD.Discard: ("discard", "don't save"),
 }
 _EDITING_KEYS = {"scratch that": "z", "undo that": "z", "select all": "a"}  # With Ctrl.
-_QT_NAMES = {"super": "meta", "enter": "return", "pageup": "pgup", "pagedown": "pgdown"}
 
 _Field = QLineEdit | QTextEdit | QPlainTextEdit
 
@@ -190,15 +189,9 @@ def _choose(box: QComboBox, at: int) -> None:
 
 
 def _press(dialog: QWidget, key: Key) -> None:
-    names = (_QT_NAMES.get(name, name) for name in (*key.modifiers, key.name))
-    chord = QKeySequence("+".join(names))[0]  # type: ignore[index]
-    text = {"space": " "}.get(key.name, key.name)
-    text = text if len(text) == 1 and key.modifiers <= {"shift"} else ""
-    text = text.upper() if key.modifiers else text
     top = QApplication.activePopupWidget() or dialog
     for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
-        event = QKeyEvent(kind, chord.key(), chord.keyboardModifiers(), text)
-        QApplication.postEvent(top.focusWidget() or top, event)
+        QApplication.postEvent(top.focusWidget() or top, key_event(key, kind))
 
 
 def _focused_field(dialog: QWidget) -> _Field | None:

@@ -22,7 +22,7 @@ from dictate.errors import Cancelled, DictateError
 from dictate.gui.background import Courier
 from dictate.gui.banner import Banner
 from dictate.gui.theme import DARK, ICONS, Theme
-from dictate.gui.vocabulary.parts import label
+from dictate.gui.vocabulary.parts import file_chooser, label
 from dictate.paths import RESOURCES
 from dictate.session.faults import explain
 
@@ -76,10 +76,7 @@ class Panel(QDialog):
     def choose_file(
         self, title: str, kinds: str, then: Callable[[Path], object], save_as: str = ""
     ) -> None:
-        """In Qt's own dialog, since the system's cannot be worked by voice."""
-        chooser = QFileDialog(self, title, "", f"{kinds};;All files (*)")
-        chooser.setOption(QFileDialog.Option.DontUseNativeDialog)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser = file_chooser(self, title, f"{kinds};;All files (*)")
         if save_as:
             chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             chooser.setDefaultSuffix(Path(save_as).suffix)
