@@ -10,7 +10,7 @@ from dictate.language.expected import ON_SCREEN
 from dictate.writing import numerals
 from dictate.writing.field import Ability, Key
 from dictate.writing.keys import likely_key_names, said_key
-from dictate.writing.marks import marks_by_name, starts_with_mark
+from dictate.writing.mark_names import marks_by_name, starts_with_mark
 from dictate.writing.tables import mapping, rows
 
 MOST_MATCHES = 9

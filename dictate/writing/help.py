@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dictate.writing.commands import Command, commands
 from dictate.writing.field import Ability
-from dictate.writing.marks import marks
+from dictate.writing.mark_names import marks
 from dictate.writing.outcome import Request
 from dictate.writing.settings import Punctuation, WritingSettings
 

@@ -16,7 +16,8 @@ from dictate.writing.finding import fields, whole_graphemes
 from dictate.writing.help import HelpRow, help_rows, is_offered
 from dictate.writing.history import Edit, History, Phrase
 from dictate.writing.layout import Style
-from dictate.writing.marks import Hearing, marks, with_marks
+from dictate.writing.mark_names import marks
+from dictate.writing.marks import Hearing, with_marks
 from dictate.writing.outcome import Heard, Mode, Outcome, Placed, Request
 from dictate.writing.phrasing import formatted_tokens, heard_tokens
 from dictate.writing.prose import shipped_prose
