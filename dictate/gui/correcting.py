@@ -152,7 +152,7 @@ class Correcting(QObject):
             self.panel.choose(outcome.number or 0)
         elif job.speller:
             if outcome.placed and outcome.placed[0].span.start == size + 1:
-                writer.replace(Span(size, size + 1), "")  # Letters go on with the same word.
+                writer.replace(Span(size, size + 1), "")  # Letters go on from any that were typed.
             spelled = field.text()
             self.panel.entry.setText(
                 with_capital(spelled) if job.original[0].isupper() else spelled

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from dictate.errors import DictateError
 from dictate.export import FORMS
 from dictate.gui.editor import Editor
+from dictate.gui.page_journal import PageJournal
 from dictate.gui.user_profile import UserProfile
-from dictate.journal import Draft, Journal
+from dictate.journal import Draft
 from dictate.textfile import read_text
 from dictate.writing.history import Edit
 
@@ -27,7 +28,7 @@ class Document(QObject):
     def __init__(self, editor: Editor, profile: UserProfile, window: QWidget) -> None:
         super().__init__(window)
         self.path: Path | None = None
-        self.journal = Journal(profile.name)
+        self.journal = PageJournal(profile.name)
         self._form = _PLAIN  # A file that was opened is saved as it stands, even if it is Markdown.
         self._editor, self._profile, self._window = editor, profile, window
         self._journal_has_failed = False
@@ -68,7 +69,7 @@ class Document(QObject):
 
     def recover(self) -> bool:
         """Put the text of a window that was killed in place of ours, if there is any."""
-        journal = Journal(self._profile.name)
+        journal = PageJournal(self._profile.name)
         if not (draft := journal.recover()):
             return False
         form = draft.form if draft.form in FORMS else _PLAIN
@@ -141,7 +142,7 @@ class Document(QObject):
 
     def _begin(self, text: str, path: Path | None, form: str = _PLAIN) -> None:
         self._editor.set_text(text)
-        self.journal.clear()
+        self.journal.start_afresh()
         self._rename(path, form)
 
     def _rename(self, path: Path | None, form: str) -> None:
@@ -150,13 +151,14 @@ class Document(QObject):
 
     def _on_modification(self, is_modified: bool) -> None:
         if not is_modified:
-            self.journal.clear()
+            self.journal.start_afresh()
 
     def _record(self, edit: Edit) -> None:
         if not self._profile.may_store:
+            self.journal.skip(edit)
             return
         try:
-            self.journal.record(edit, Draft(self._editor.text(), str(self.path or ""), self._form))
+            self.journal.follow(edit, Draft(self._editor.text(), str(self.path or ""), self._form))
         except DictateError as error:
             if not self._journal_has_failed:
                 self._journal_has_failed = True

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import QObject, QPoint, QRect, QTimer
 
 from dictate.audio.phrase import Excerpt
+from dictate.gui.chips import Chips
 from dictate.gui.correcting import Correcting
 from dictate.gui.editor import Editor
 from dictate.gui.editor_field import EditorField
@@ -22,7 +22,6 @@ from dictate.writing.history import Edit
 from dictate.writing.outcome import Outcome, Request
 
 _SETTLE_MS = 1200  # After the last edit or move, before edits are taken as corrections.
-_CHIP_MS = 3500
 
 
 class Page(QObject):
@@ -40,25 +39,21 @@ class Page(QObject):
         self.editor = editor
         self.destination = Destination(EditorField(editor), manner)
         self.markings = Markings(editor, theme, self.doubts)
-        self.chip = QPushButton("Correct", editor)  # Offered for a word that was clicked.
-        self.chip.setObjectName("chip")
-        self.chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.chip.hide()
+        self.chips = Chips(editor)
+        self._is_listening = False
         self._preferences, self._correcting = preferences, correcting
         self._playing, self._lessons = playing, lessons
         self._resume_at: int | None = None  # Where the cursor was before a correction.
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._chip_timer = QTimer(self, singleShot=True, interval=_CHIP_MS)
 
         self._settling.timeout.connect(lambda: self.teach(unless_at=editor.selection().end))
-        self._chip_timer.timeout.connect(self.chip.hide)
-        self.chip.clicked.connect(lambda: self.correct())
+        self.chips.correct.clicked.connect(lambda: self.correct())
+        self.chips.play.clicked.connect(lambda: self.play())
         editor.edited.connect(self._on_edit)
         editor.reset.connect(self._on_reset)
         editor.clicked.connect(self._on_click)
         editor.touched.connect(self._on_touch)
         editor.cursorPositionChanged.connect(self._on_move)
-        editor.verticalScrollBar().valueChanged.connect(self.chip.hide)
         correcting.changed.connect(self._on_list_changed)
         correcting.corrected.connect(self._on_corrected)
 
@@ -78,6 +73,12 @@ class Page(QObject):
                 self._correcting.spell()
         return outcome
 
+    def set_listening(self, is_listening: bool) -> None:
+        """Whoever opens the microphone is about to speak, so playback ends."""
+        was_listening, self._is_listening = self._is_listening, is_listening
+        if is_listening and not was_listening:
+            self._playing.stop()
+
     def doubts(self, within: Span) -> list[Span]:
         is_wanted = self._preferences.underline_doubtful
         return self.destination.dictated.doubts(within) if is_wanted else []
@@ -89,7 +90,7 @@ class Page(QObject):
     def correct(self, span: Span | None = None, cursor: int | None = None) -> None:
         """Afterwards the cursor is back where it was, so that dictation can go on."""
         cursor = self.editor.selection().end if cursor is None else cursor
-        self.chip.hide()
+        self.chips.hide()
         self._correcting.open(self.destination, span or self._at_cursor(), self._show)
         if self._correcting.is_open:
             start, end = self.editor.selection()
@@ -138,7 +139,6 @@ class Page(QObject):
         self._settling.start()
 
     def _on_move(self) -> None:
-        self.chip.hide()
         if self.destination.dictated.has_revisions:
             self._settling.start()
 
@@ -152,22 +152,12 @@ class Page(QObject):
         self.destination.forget()
 
     def _on_click(self, point: QPoint) -> None:
-        """Playing deafens the microphone, so it never starts in the middle of a phrase."""
+        """Playing deafens the microphone, and the user may have clicked in order to speak."""
         editor = self.editor
         said = self.destination.dictated.said(editor.selection())
         rects = list(rects_of(editor, said[0].span)) if said and not editor.live.text else []
         if not (rect := next((each for each in rects if each.contains(point)), None)):
             return
-        if self._preferences.click_plays_word:
+        if self._preferences.click_plays_word and not self._is_listening:
             self._playing.play(said)
-        self.chip.adjustSize()
-        rect.translate(editor.viewport().pos())
-        below = rect.bottom() + 2
-        top = (
-            below
-            if below + self.chip.height() < editor.height()
-            else rect.top() - self.chip.height()
-        )
-        self.chip.move(min(rect.left(), editor.width() - self.chip.width()), top)
-        self.chip.show()
-        self._chip_timer.start()
+        self.chips.show_beside(rect)

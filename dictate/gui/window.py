@@ -1,10 +1,9 @@
 """The main window: its parts, and how they are joined."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QVBoxLayout, QWidget
 
@@ -12,6 +11,7 @@ from dictate.acoustic import store
 from dictate.acoustic.catalog import DEFAULT
 from dictate.gui.background import Courier
 from dictate.gui.banner import Banner
+from dictate.gui.closing import Closing
 from dictate.gui.correcting import Correcting
 from dictate.gui.correction_list import CorrectionList
 from dictate.gui.dialogs import Dialogs
@@ -26,13 +26,14 @@ from dictate.gui.model_offer import ModelOffer
 from dictate.gui.page import Page
 from dictate.gui.panels.preferences import TYPE_SIZES, Preferences
 from dictate.gui.playing import Playing
+from dictate.gui.relay import Relay
 from dictate.gui.routing import Routing
+from dictate.gui.status import show_status
 from dictate.gui.theme import ICONS, Theme
 from dictate.gui.toast import Toast
 from dictate.gui.transcription import Transcription
 from dictate.gui.user_profile import UserProfile
-from dictate.profile import DEFAULT_NAME, Profile
-from dictate.session import events
+from dictate.profile import Profile
 
 if TYPE_CHECKING:
     from dictate.gui.elsewhere import Elsewhere
@@ -42,7 +43,6 @@ _RECORDINGS = (
     "Recordings (*.wav *.flac *.mp3 *.ogg *.oga *.opus *.m4a *.aac *.wma *.amr *.mp4 *.mov *.mkv "
     "*.webm *.avi);;All files (*)"
 )
-_EXPECT_MS = 100
 
 
 class MainWindow(QMainWindow):
@@ -53,10 +53,7 @@ class MainWindow(QMainWindow):
     def __init__(self, model: str | None, backend: Backend, profile: Profile | None = None) -> None:
         super().__init__()
         self._courier = courier = Courier()
-        self._when_idle: Callable[[], object] | None = None
-        self._may_close = False
         self.elsewhere: Elsewhere | None = None
-        self._expecting = QTimer(self, singleShot=True, interval=_EXPECT_MS)
         self.preferences = preferences = Preferences(self)
         self.profile = user = UserProfile(profile or Profile.named(), courier)
         model = model or preferences.model or None
@@ -82,6 +79,7 @@ class MainWindow(QMainWindow):
 
         self._lay_out()
         self.commands = add_menus(self)
+        self._relay, self._closing = Relay(self), Closing(self)
         self._connect()
         self._restore(model)
 
@@ -96,7 +94,7 @@ class MainWindow(QMainWindow):
         if self.elsewhere:
             self.elsewhere.shut_down()
         self._courier.close()
-        self._expecting.stop()
+        self._relay.shut_down()
         self.playing.stop()
         self.page.teach()
         for part in (self.dialogs, self.offer, self.lessons):
@@ -144,22 +142,14 @@ class MainWindow(QMainWindow):
             self.preferences.type_size += by
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Words that are still on their way arrive before the question about saving."""
-        if self.elsewhere and self.dictation.is_idle:
-            self.elsewhere.before_closing()
-        if self._may_close or (self.dictation.is_idle and self.document.may_discard()):
-            self.document.journal.clear()
-            self.preferences.file.setValue("geometry", self.saveGeometry())
-            self.preferences.file.sync()
-            self.dialogs.close()
-            self.closed.emit()
+        if not self._closing.may_close():
+            event.ignore()
             return
-        event.ignore()
-        if not self.dictation.is_idle and not self._when_idle:
-            was_listening = self.dictation.session.is_on
-            self._when_idle = lambda: self._ask_and_close(was_listening)
-            self.dictation.session.stop()
-            self.transcription.cancel()
+        self.document.journal.clear()
+        self.preferences.file.setValue("geometry", self.saveGeometry())
+        self.preferences.file.sync()
+        self.dialogs.close()
+        self.closed.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -176,16 +166,6 @@ class MainWindow(QMainWindow):
             self.document.open(file)
         for file in recordings:
             self.transcribe(file)
-
-    def _ask_and_close(self, is_listening: bool) -> None:
-        """The question can be answered by voice, and after "cancel" dictation goes on."""
-        if self.elsewhere:
-            self.elsewhere.before_closing()
-        if is_listening and self.document.is_unsaved:
-            self.dictation.listen()
-        self._may_close = self.document.may_discard()
-        if self._may_close:
-            self.close()
 
     def _lay_out(self) -> None:
         page = QWidget()
@@ -210,10 +190,8 @@ class MainWindow(QMainWindow):
         Dropping(self).dropped.connect(self._take_files)
         self.offer.installed.connect(lambda: dictation.load_model(DEFAULT))
         self.bar.devices.activated.connect(self._on_device_chosen)
-        dictation.partial.connect(self._on_partial)
-        dictation.final.connect(self._on_final)
-        dictation.file_event.connect(self._on_file_event)
         dictation.model_loaded.connect(self.lessons.use_model)
+        dictation.changed.connect(lambda: self.page.set_listening(dictation.session.is_on))
         transcription.changed.connect(self._on_transcription_changed)
         routing.microphone_off.connect(dictation.session.stop)
         routing.help_wanted.connect(self.dialogs.show_help)
@@ -224,11 +202,6 @@ class MainWindow(QMainWindow):
         for changed in (self.document.renamed, self.profile.changed, dictation.changed):
             changed.connect(self._refresh)
         self.correcting.changed.connect(self._refresh)
-        self._expecting.timeout.connect(self._expect)
-        self.editor.cursorPositionChanged.connect(self._expect_soon)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._expect_soon)
 
     def _restore(self, model: str | None) -> None:
         if self.preferences.file.contains("geometry"):
@@ -266,65 +239,17 @@ class MainWindow(QMainWindow):
     def _on_device_chosen(self) -> None:
         self.preferences.microphone = self.bar.devices.device or ""
 
-    def _on_partial(self, event: events.Partial) -> None:
-        if self.elsewhere:
-            self.elsewhere.preview(event)
-        else:
-            self.routing.preview(event.transcript.words)
-        self.lessons.note_speech()
-        self._expect_soon()
-
-    def _on_final(self, event: events.Final) -> None:
-        if self.elsewhere:
-            self.elsewhere.deliver(event)
-        else:
-            self.routing.deliver(event.transcript.words, event.phrase)
-        self.profile.reread()
-
-    def _on_file_event(self, event: events.FileProgress) -> None:
-        self.lessons.note_speech()
-        self.transcription.take(event)
-
     def _on_transcription_changed(self) -> None:
         self.dictation.is_transcribing = self.transcription.is_on
         self.dictation.refresh()
 
-    def _expect_soon(self) -> None:
-        if self.dictation.session.is_on and not self._expecting.isActive():
-            self._expecting.start()
-
-    def _expect(self) -> None:
-        self.dictation.session.expect((self.elsewhere or self.routing).expected())
-
     def _refresh(self) -> None:
-        dictation, profile = self.dictation, self.profile
-        name = self.document.name.replace("[*]", "[*][*]")  # Qt's mark for "modified".
-        self.setWindowTitle(f"{name}[*] \N{EN DASH} Dictate")
-        loading = "" if dictation.is_broken else "Loading…"
-        model = f"{dictation.model_name.capitalize()} model" if dictation.model_name else loading
-        about = (
-            profile.name * (profile.name != DEFAULT_NAME),
-            "Private" * profile.is_private,
-            model,
-        )
-        self.bar.about.setText(" \N{MIDDLE DOT} ".join(filter(None, about)))
-        for names, is_enabled in {
-            ("listen",): dictation.can_listen,
-            ("stop",): not dictation.is_idle or self.correcting.is_open or self.playing.is_on,
-            ("install",): dictation.model_name not in (None, DEFAULT),
-            ("new", "open", "recover"): not dictation.is_transcribing,
-            ("recording", "sample"): dictation.can_listen,
-            ("vocabulary", "learning"): bool(profile.usable),
-        }.items():
-            for each in names:
-                self.commands[each].setEnabled(is_enabled)
+        show_status(self)
         # The system's own file dialogs cannot be worked by voice.
-        is_on = dictation.session.is_on
+        is_on = self.dictation.session.is_on
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs, is_on)
         if is_on:
-            self._expect()
-        if dictation.is_idle:
+            self._relay.expect()
+        if self.dictation.is_idle:
             self.routing.deliver(())
-            if self._when_idle:
-                QTimer.singleShot(0, self, self._when_idle)
-                self._when_idle = None
+            self._closing.on_idle()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from dictate import journal, paths
 from dictate.audio.playback import Player
+from dictate.learning.erasing import erase
 from dictate.learning.phrases import PRIVATE
 from dictate.profile import Profile
 from dictate.writing.field import Span
@@ -91,8 +92,35 @@ def test_a_click_places_the_cursor_and_plays_the_word(window, qtbot, until, play
     assert window.editor.selection() == (5, 5)
     assert np.median(np.concatenate(played)) == pytest.approx(0.2)
 
-    window.page.chip.click()
+    window.page.chips.correct.click()
     assert window.correcting.panel.entry.text() == "flower"
+
+
+def test_with_the_microphone_on_a_click_only_offers_to_play(window, qtbot, until, played):
+    say(window, "buy flower")
+    window.bar.button.click()
+    click_word(qtbot, window, "flower")
+    assert not window.playing.is_on
+    assert window.page.chips.play.isVisible()
+
+    window.page.chips.play.click()
+    until(lambda: not window.playing.is_on)
+    assert np.median(np.concatenate(played)) == pytest.approx(0.2)
+
+
+def test_opening_the_microphone_ends_playback(window, qtbot):
+    say(window, "buy flower")
+    click_word(qtbot, window, "flower")
+    assert window.playing.is_on
+    window.bar.button.click()
+    assert not window.playing.is_on
+
+
+def test_spelling_goes_on_from_typed_letters(window, qtbot):
+    say(window, "buy flower", "correct flower", "spell that")
+    qtbot.keyClicks(window.correcting.panel.entry, "flo")
+    say(window, "u r", "accept that")
+    assert window.editor.text() == "Buy flour"
 
 
 def test_the_microphone_does_not_hear_what_is_played(window, until, microphones):
@@ -194,6 +222,23 @@ def test_private_mode_removes_the_journal_and_keeps_none(window, until):
     assert journals() == []
     assert "Private" in window.bar.about.text()
     assert "nothing is kept" in window.correcting.panel.privacy.text()
+
+
+def test_erased_text_does_not_return_to_the_journal(open_window, qtbot, tmp_path):
+    first = open_window()
+    first.document.save_to(tmp_path / "a.txt")
+    say(first, "a secret!")
+    erase(Profile.named())
+    first.document.follow_privacy()
+    qtbot.keyClick(first.editor, Qt.Key.Key_Backspace)
+    assert journals() == []
+    say(first, "and more", "go to top", "hello")
+    assert "secret" not in journals()[0]
+    first.document.journal.close()
+
+    second = open_window()
+    assert second.editor.text().replace(" a ", " ").split() == ["Hello", "and", "more"]
+    assert second.document.path is None
 
 
 def test_a_full_disk_gives_one_notice(window, monkeypatch):

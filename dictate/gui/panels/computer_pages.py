@@ -58,7 +58,10 @@ class AppearancePage(_PreferencesPage):
 
         self.add_heading("In the document")
         self.add_explained(self.switch_for("underline_doubtful", "Underline doubtful words"))
-        self.add_explained(self.switch_for("click_plays_word", "Play a word when it is clicked"))
+        self.add_explained(
+            self.switch_for("click_plays_word", "Play a word when it is clicked"),
+            "Only while the microphone is off.",
+        )
         self.column.addStretch()
 
     def _set_size(self, size: int) -> None:
