@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dictate.recognizer import Recognizer
 
 _LULL_MS = 15_000  # A microphone may be on all day, so it is speech that adapting yields to.
+_REWORDED = "That does not sound like what was said, so nothing was learned."
 
 
 class Lessons(QObject):
@@ -40,12 +41,13 @@ class Lessons(QObject):
         self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
         self._lull.timeout.connect(lambda: self.adapter and self.adapter.set_live(False))
 
-    def teach(self, revisions: Iterable[Revision]) -> None:
+    def teach(self, revisions: Iterable[Revision], is_asked_for: bool = False) -> None:
+        """Whoever used the correction list expects a lesson, and so is told if there is none."""
         recognizer = self._recognizer()
         if recognizer and self._profile.may_store:
             for revision in revisions:
                 self.n_waiting += 1
-                self._thread.submit(self._teach, recognizer, revision)
+                self._thread.submit(self._teach, recognizer, revision, is_asked_for)
 
     def use_model(self, name: str) -> None:
         self._close_adapter()
@@ -85,11 +87,13 @@ class Lessons(QObject):
             self.adapter.close()
         self.adapter = None
 
-    def _teach(self, recognizer: "Recognizer", revision: Revision) -> None:
+    def _teach(self, recognizer: "Recognizer", revision: Revision, is_asked_for: bool) -> None:
         try:
             result = self._teacher.teach(recognizer, revision)
         except Exception as error:
             result = Result(f"Nothing was learned. {explain(error)}")
+        if result.is_rewording and is_asked_for:
+            result = Result(_REWORDED)
         self._courier.post(self._on_taught, result)
 
     def _on_taught(self, result: Result) -> None:

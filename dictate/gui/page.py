@@ -131,7 +131,7 @@ class Page(QObject):
             self.editor.select(Span(at, at))
 
     def _on_corrected(self, destination: Destination) -> None:
-        self._lessons.teach(destination.dictated.take_revisions())
+        self._lessons.teach(destination.dictated.take_revisions(), is_asked_for=True)
 
     def _on_edit(self, edit: Edit, cause: Cause) -> None:
         if cause is not Cause.WRITTEN:  # The destination knows those better.

@@ -23,6 +23,7 @@ class _Taught:
 class Result:
     notice: str = ""
     changed_profile: bool = False
+    is_rewording: bool = False
 
 
 class Teacher:
@@ -45,7 +46,8 @@ class Teacher:
         taught = self._taught.setdefault(utterance, _Taught())
         changes = self._fitting(recognizer, revision, taught)
         if changes == taught.changes:
-            return Result()
+            fits = (taught.judged[words, text] for words, text in revision.texts.items() if text)
+            return Result(is_rewording=not all(fits))
 
         # The user may have erased our lesson since, and another may have taken its number.
         vocabulary, own = Vocabulary(recognizer.profile), (taught.lesson, taught.made_at)

@@ -86,3 +86,10 @@ def test_saying_a_selection_again_teaches_but_a_rewording_does_not(window, store
     say(window, "select glistening", "listening", "go to top")
 
     assert stored() == [SAID.replace("morning", "mourning")]
+
+
+def test_a_correction_that_teaches_nothing_says_so(window, stored):
+    say(window, "correct thank you", "much obliged", "okay")
+
+    assert stored() == []
+    assert "nothing was learned" in window.toast.text()
