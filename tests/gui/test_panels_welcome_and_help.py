@@ -41,7 +41,7 @@ def test_the_verdict_on_the_microphone(welcome, until, level, verdict):
     source = SteadySource(level)
     dialog = welcome(lambda name: source)
     until(lambda: verdict in dialog.notice.label.text())
-    say(dialog, "start dictating")
+    say(dialog, "get started")
     assert source.closed.wait(PATIENCE_S)
     assert Preferences().first_start_done
 

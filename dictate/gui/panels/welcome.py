@@ -55,7 +55,7 @@ class WelcomeDialog(Panel):
         self._n_levels = self._n_loud = self._n_clipped = 0
         self.devices = PreferredDevice(self, preferences, list_microphones)
         self.meter = LevelMeter(theme)
-        self.start = button("Start dictating", self.accept, is_primary=True)
+        self.start = button("Get started", self.accept, is_primary=True)
 
         logo = QLabel()
         logo.setPixmap(QIcon(str(ICONS / "dictate.svg")).pixmap(QSize(52, 52)))
