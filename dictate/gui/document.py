@@ -81,6 +81,8 @@ class Document(QObject):
     def follow_privacy(self) -> None:
         if self._profile.is_private:
             self.journal.erase_all()
+            if self.is_unsaved:
+                self.journal.withhold(self._editor.text())
         elif self.is_unsaved:
             self._record(Edit(0, "", ""))
 
@@ -155,7 +157,7 @@ class Document(QObject):
 
     def _record(self, edit: Edit) -> None:
         if not self._profile.may_store:
-            self.journal.skip(edit)
+            self.journal.withhold(self._editor.text())
             return
         try:
             self.journal.follow(edit, Draft(self._editor.text(), str(self.path or ""), self._form))

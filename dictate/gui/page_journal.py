@@ -1,4 +1,4 @@
-"""The page's journal, which does not bring back text that the user has erased from the disk."""
+"""The page's journal, which never takes in text that was erased from the disk or was private."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ _ERASED = "\0"  # One for each erased character, so that later edits keep their 
 class PageJournal(Journal):
     def __init__(self, profile_name: str) -> None:
         super().__init__(profile_name)
-        self._remainder: str | None = None  # The text as it may be stored, after an erasure.
+        self._remainder: str | None = None  # The text as it may be stored, if not all of it may.
 
     def follow(self, edit: Edit, draft: Draft) -> None:
         """As `record`. A part of the text is given no file, which it would replace when saved."""
@@ -31,11 +31,9 @@ class PageJournal(Journal):
         self._remainder = None
         self.clear()
 
-    def skip(self, edit: Edit) -> None:
-        """For an edit that may not be stored."""
-        if self._remainder is not None:
-            blank = replace(edit, inserted=_ERASED * len(edit.inserted))
-            self._remainder = blank.applied_to(self._remainder)
+    def withhold(self, text: str) -> None:
+        """None of the page as it stands may be stored, now or later."""
+        self._remainder = _ERASED * len(text)
 
     def recover(self) -> Draft | None:
         draft = super().recover()

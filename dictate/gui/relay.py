@@ -17,6 +17,7 @@ class Relay(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
+        self._is_in_phrase = False
         self._expecting = QTimer(self, singleShot=True, interval=_EXPECT_MS)
         self._expecting.timeout.connect(self.expect)
         window.dictation.partial.connect(self._on_partial)
@@ -36,6 +37,9 @@ class Relay(QObject):
 
     def _on_partial(self, event: events.Partial) -> None:
         window = self._window
+        if not self._is_in_phrase:
+            self._is_in_phrase = True
+            window.profile.reread()  # Another process may have turned private mode on.
         if window.elsewhere:
             window.elsewhere.preview(event)
         else:
@@ -44,7 +48,7 @@ class Relay(QObject):
         self._expect_soon()
 
     def _on_final(self, event: events.Final) -> None:
-        window = self._window
+        window, self._is_in_phrase = self._window, False
         if window.elsewhere:
             window.elsewhere.deliver(event)
         else:

@@ -224,10 +224,30 @@ def test_private_mode_removes_the_journal_and_keeps_none(window, until):
     assert "nothing is kept" in window.correcting.panel.privacy.text()
 
 
+def test_private_mode_from_outside_counts_before_the_phrase_lands(window, until, microphones):
+    window.bar.button.click()
+    Profile.named().set_setting(PRIVATE, True)
+    microphones[0][1].say("one")
+    until(lambda: window.profile.is_private)
+
+    assert window.editor.text() == ""
+
+
+def test_private_text_is_not_journalled_once_private_mode_is_off(window, until):
+    for is_private, phrase in ((True, "a secret"), (False, "and more")):
+        Profile.named().set_setting(PRIVATE, is_private)
+        window.profile.reread()
+        until(lambda wanted=is_private: window.profile.is_private == wanted)
+        say(window, phrase)
+
+    assert "and more" in journals()[0]
+    assert "secret" not in journals()[0]
+
+
 def test_erased_text_does_not_return_to_the_journal(open_window, qtbot, tmp_path):
     first = open_window()
     first.document.save_to(tmp_path / "a.txt")
-    say(first, "a secret!")
+    say(first, "Monday is secret!")
     erase(Profile.named())
     first.document.follow_privacy()
     qtbot.keyClick(first.editor, Qt.Key.Key_Backspace)
@@ -237,7 +257,7 @@ def test_erased_text_does_not_return_to_the_journal(open_window, qtbot, tmp_path
     first.document.journal.close()
 
     second = open_window()
-    assert second.editor.text().replace(" a ", " ").split() == ["Hello", "and", "more"]
+    assert second.editor.text().split() == ["Hello", "and", "more"]
     assert second.document.path is None
 
 
