@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from dictate.language.lexicon import PHRASE_START
 from dictate.language.model import SHARE_OF_A_WORD, LanguageModel
 from dictate.language.spoken_forms import ends_sentence, fold, letters_of, with_capital
-from dictate.language.user_lexicon import MARKS, key_of
+from dictate.language.user_lexicon import MARKS, key_of_letters
 from dictate.transcript import Origin, Word
 
 _MOST_WORDS = 12  # In a spoken form.
@@ -18,10 +19,12 @@ def respelled(words: Sequence[Word], language: LanguageModel) -> list[Word]:
     if not language.added:
         return list(words)
     result: list[Word] = []
+    letters = [(letters_of(word.written), letters_of(word.spoken)) for word in words]
     index = 0
     while index < len(words):
         run = words[index : index + _MOST_WORDS]
-        for count in range(len(run) * (run[0].origin is not Origin.USER), 0, -1):
+        counts = _counts_worth_trying(letters[index : index + _MOST_WORDS], language)
+        for count in counts if run[0].origin is not Origin.USER else ():
             if form := _users_form(run[:count], language):
                 begins = not index or ends_sentence(words[index - 1].trailing_marks)
                 has_capital = begins and run[0].written[0].isupper()
@@ -49,13 +52,23 @@ def without_needless_capitals(words: Sequence[Word], language: LanguageModel) ->
     return result
 
 
+def _counts_worth_trying(letters: Sequence[tuple[str, str]], language: LanguageModel) -> list[int]:
+    """The runs of first words that have the letters of an added word, the longest first."""
+    runs = zip(*(accumulate(each) for each in zip(*letters, strict=True)), strict=True)
+    return [
+        count
+        for count, (written, spoken) in enumerate(runs, 1)
+        if not language.added_keys.isdisjoint(
+            map(key_of_letters, {written, spoken, written.removesuffix("s")})
+        )
+    ][::-1]
+
+
 def _users_form(words: Sequence[Word], language: LanguageModel) -> str | None:
     added = language.added
     written = " ".join(word.written for word in words)
     spoken = " ".join(word.spoken for word in words)
     stem = written.removesuffix("'s")
-    if language.added_keys.isdisjoint(map(key_of, {written, spoken, stem})):
-        return None
     whole = {*added.spoken_as(spoken), *added.spoken_as(written), *added.written_as(written)}
     found = [(word, written) for word in sorted(whole, reverse=True)]  # The newest first.
     found += [(word, stem) for word in added.written_as(stem) if stem != written]

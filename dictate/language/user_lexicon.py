@@ -157,7 +157,11 @@ class UserLexicon:
 
 
 def key_of(text: str) -> int:
-    return zlib.crc32(letters_of(text).encode(errors="replace"))
+    return key_of_letters(letters_of(text))
+
+
+def key_of_letters(letters: str) -> int:
+    return zlib.crc32(letters.encode(errors="replace"))
 
 
 def _entries(

@@ -21,6 +21,7 @@ from dictate.transcript import Origin, Word, between
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.pronouncing import pronounce
 from dictate.vocabulary.store import LessonKind, Vocabulary
+from dictate.writing.tables import mapping
 
 CORRECTIONS = "Corrections"  # The dictionary.
 LONGEST_TEXT = 5000
@@ -150,7 +151,8 @@ def _entries(
         is_inflected, weight = written != words[index], hearing.language.unigram_nats(fold(written))
         if begins[index] and written.istitle() and hearing.language.is_ordinary(fold(written)):
             written = written.lower()
-        if weight > _COMMON_NATS or not written[:1].isalpha():
+        is_unit = written.removesuffix("s") in mapping("units")  # The user's are never shortened.
+        if weight > _COMMON_NATS or is_unit or not written[:1].isalpha():
             continue
         with suppress(DictateError):  # It may be too long to be a word.
             spelled = pronounce(written)

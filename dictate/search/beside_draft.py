@@ -12,7 +12,7 @@ from dictate.language.word_graph import WordGraph
 from dictate.search.commands import proposed_command
 from dictate.search.draft_graph import Choice, DraftGraph, with_open_noise
 from dictate.search.marks import made_whole, run_together, weighed_by_marks
-from dictate.search.path import Path, Span
+from dictate.search.path import Path, Span, count_before
 from dictate.search.search import Search
 from dictate.search.settings import SearchSettings, widening
 from dictate.search.spelling import respelling_graph
@@ -98,7 +98,7 @@ class DraftSearch:
     def _phrase_among(self, choices: Sequence[Choice]) -> tuple[int, int]:
         """Its first choice, and the frame at which the one before that ends."""
         spans = [choice.span for choice in choices]
-        first = sum(span.start_frame + span.end_frame < 2 * self._phrase_frame for span in spans)
+        first = count_before(spans, self._phrase_frame)
         return first, spans[first - 1].end_frame if first else 0
 
     def _searcher(self, start_frame: int) -> Callable[[WordGraph], Path]:

@@ -1,5 +1,6 @@
 """A path through the search, read from the native library."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -56,6 +57,11 @@ class Path:
                 words[-1] = replace(words[-1], end_frame=span.end_frame, visits=visits)
             passed_over = ()
         return words
+
+
+def count_before(spans: Sequence[Span], frame: int) -> int:
+    """How many of some consecutive spans have their middles before a frame."""
+    return bisect_left(spans, 2 * frame, key=lambda span: span.start_frame + span.end_frame)
 
 
 def read_path(path: Any, layers: Sequence[Layer]) -> Path:

@@ -17,7 +17,7 @@ from dictate.language.text_graph import Token, add_token
 from dictate.language.user_lexicon import MARKS
 from dictate.language.word_graph import WordGraph
 from dictate.search.lattice import Lattice
-from dictate.search.path import Span
+from dictate.search.path import Span, count_before
 from dictate.search.settings import SearchSettings
 from dictate.search.verdicts import Proposal
 from dictate.transcript import Origin
@@ -117,8 +117,7 @@ def _proposal(
 
 def _covered(spans: Sequence[Span], start: int, end: int) -> range | None:
     """The words that some frames take the place of; None if they would cut one in two."""
-    first = sum(span.start_frame + span.end_frame < 2 * start for span in spans)
-    stop = sum(span.start_frame + span.end_frame < 2 * end for span in spans)
+    first, stop = count_before(spans, start), count_before(spans, end)
     if first < stop:
         overhangs = [start - spans[first].start_frame, spans[stop - 1].end_frame - end]
     else:
