@@ -19,11 +19,12 @@ from dictate.decoder import Window
 from dictate.evaluation import count_errors, normalize
 from dictate.language.spoken_forms import letters_of
 from dictate.search.commands import LONGEST_COMMAND_S
+from dictate.session.destination import SERVED
 from dictate.transcript import Transcript
 from dictate.writing.field import Ability, MemoryField
 from dictate.writing.mimicry import mimicked
 from dictate.writing.numerals import SMALL, TENS
-from dictate.writing.outcome import Heard, Mode, Request
+from dictate.writing.outcome import Heard, Mode
 from dictate.writing.settings import Punctuation, WritingSettings
 from dictate.writing.writer import Writer
 
@@ -150,7 +151,7 @@ def _cases(file):
 
 def _writer(punctuation=Punctuation.BOTH, text=""):
     field = MemoryField(text, Ability.READ | Ability.SELECT | Ability.DELETE | Ability.KEYS)
-    return Writer(field, WritingSettings(punctuation), list(Request)), field
+    return Writer(field, WritingSettings(punctuation), SERVED), field
 
 
 def _phrases(samples):

@@ -14,6 +14,7 @@ from dictate.arrays import Floats
 from dictate.audio.phrase import Excerpt
 from dictate.cancellation import Cancellation
 from dictate.language.expected import Expected
+from dictate.language.grammar import GRAPH_LAYER
 from dictate.language.model import LanguageModel
 from dictate.language.respelling import respelled, without_needless_capitals
 from dictate.search.beside_draft import DraftSearch
@@ -26,6 +27,7 @@ from dictate.search.spelling import add_loop
 from dictate.transcript import Origin, Word
 
 _COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
+_SURE_COMMAND = 0.5  # A command that is less sure counts only if the n-gram finds its words too.
 _LONGEST_LONE_S = 3.0
 _LONE_CONFIDENCE = 0.25  # The lattice then favours it over all its rivals together.
 
@@ -163,10 +165,18 @@ class Decoder:
                 add_loop(graph, expected, language)
         grammar, settings = language.grammar(graph, not expected.only), self.model.settings
         lattice = self.search.run(grammar, settings, evidence.scores(), cancellation).lattice()
-        return [
+        choices = [
             Choice(span, confidence.of_searched_word(lattice.confidence(span)))
             for span in lattice.best_paths(1)[0].words
         ]
+        is_doubtful = any(
+            c.span.layer == GRAPH_LAYER and c.confidence < _SURE_COMMAND for c in choices
+        )
+        if is_doubtful and not expected.only:
+            return self._without_draft(
+                evidence, language, replace(expected, commands=()), cancellation
+            )
+        return choices
 
 
 def _opens_command(words: list[Word], start_s: float, expected: Expected) -> bool:

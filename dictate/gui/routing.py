@@ -19,7 +19,6 @@ from dictate.writing.outcome import Heard, Outcome, Request
 
 Clickables = Callable[[], Mapping[str, Callable[[], object]]]  # By their spoken labels.
 
-_NO_LIST = "There is nothing to choose from. Say “select” or “correct” with some words first."
 _IN_DIALOG = "A dialog is open. Say the name of one of its buttons, or “close”."
 
 
@@ -44,7 +43,7 @@ class Routing(QObject):
 
     def answer(self, outcome: Outcome) -> None:
         """Do what a phrase asks that is the same wherever it was said."""
-        self.told.emit(_NO_LIST if outcome.request is Request.CHOOSE else outcome.notice)
+        self.told.emit(outcome.notice)
         if outcome.request is Request.MICROPHONE_OFF:
             self.microphone_off.emit()
         elif outcome.request is Request.HELP:
@@ -74,8 +73,7 @@ class Routing(QObject):
             is_used = by_voice.obey(dialog, words, self._manner.settings)
             return None if is_used else self._beside_dialog(words)
         if self._correcting.is_open:
-            outcome = self._correcting.hear(words)
-            return None if outcome and outcome.request is Request.CHOOSE else outcome
+            return self._correcting.hear(words)
         said = letters_of("".join(word.spoken for word in words))
         for label, click in self._clickables().items() if said.startswith("click") else ():
             if said == letters_of(f"click{label}"):

@@ -17,6 +17,9 @@ from dictate.writing.outcome import Mode, Outcome, Request
 from dictate.writing.settings import WritingSettings
 from dictate.writing.writer import Writer
 
+# With no list open, "choose two" is dictation. The correction list has a writer of its own.
+SERVED = tuple(request for request in Request if request is not Request.CHOOSE)
+
 
 @dataclass
 class Manner:
@@ -31,7 +34,7 @@ class Destination:
     """For one thread. A field that can report the user's own edits passes them to `follow`."""
 
     def __init__(
-        self, field: TextField, manner: Manner, serves: Collection[Request] = tuple(Request)
+        self, field: TextField, manner: Manner, serves: Collection[Request] = SERVED
     ) -> None:
         self.field, self.manner = field, manner
         self.dictated = Dictated(field.text())

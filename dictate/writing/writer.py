@@ -103,7 +103,12 @@ class Writer:
             return Expected(
                 tuple(p for c in commands() if c.action == "wake" for p in phrases_of(c))
             )
-        offered = (command for command in commands() if is_offered(command, self.serves))
+        has_list = self._choices or Request.CHOOSE in self.serves
+        offered = [
+            c
+            for c in commands()
+            if is_offered(c, self.serves) and (has_list or c.action != "choose")
+        ]
         phrases = [phrase for command in offered for phrase in phrases_of(command)]
         obeys_all = self.settings.punctuation is not Punctuation.AUTOMATIC
         obeyed = (mark for mark in marks() if obeys_all or mark.role != "punctuation")

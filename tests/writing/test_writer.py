@@ -196,7 +196,9 @@ def test_asleep_only_waking_is_expected():
     desk = Desk()
     desk.say("spell mode")
     assert {"a", "alpha", "seven"} <= set(desk.writer.expected().only)
-    assert {"choose two", "press enter", "select {text}"} <= set(desk.writer.expected().commands)
+    assert {"press enter", "select {text}"} <= set(desk.writer.expected().commands)
+    assert "choose two" not in Writer(MemoryField()).expected().commands
+    assert "choose two" in Writer(MemoryField(), serves=[Request.CHOOSE]).expected().commands
 
     assert desk.say("go to sleep", "a secret").heard is Heard.IGNORED
     assert desk.writer.preview(mimicked("a secret")) == ""
