@@ -27,7 +27,8 @@ from dictate.search.spelling import add_loop
 from dictate.transcript import Origin, Word
 
 _COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
-_SURE_COMMAND = 0.5  # A command that is less sure counts only if the n-gram finds its words too.
+# A command that is less sure, or longer, counts only if the n-gram finds its words too.
+_SURE_COMMAND, _MOST_COMMAND_WORDS = 0.5, 8
 _LONGEST_LONE_S = 3.0
 _LONE_CONFIDENCE = 0.25  # The lattice then favours it over all its rivals together.
 
@@ -169,9 +170,8 @@ class Decoder:
             Choice(span, confidence.of_searched_word(lattice.confidence(span)))
             for span in lattice.best_paths(1)[0].words
         ]
-        is_doubtful = any(
-            c.span.layer == GRAPH_LAYER and c.confidence < _SURE_COMMAND for c in choices
-        )
+        command = [choice.confidence for choice in choices if choice.span.layer == GRAPH_LAYER]
+        is_doubtful = min(command, default=1) < _SURE_COMMAND or len(command) > _MOST_COMMAND_WORDS
         if is_doubtful and not expected.only:
             return self._without_draft(
                 evidence, language, replace(expected, commands=()), cancellation
