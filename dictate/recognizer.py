@@ -44,7 +44,6 @@ class Recognizer:
         threadpool_limits(1, "blas")
         self.profile = Profile.named(profile) if isinstance(profile, str) else profile
         self._language = LiveLanguage(LanguageModel.load(EN_US), self.profile)
-        self._language()  # A profile that cannot be used is reported now.
         unadapted = catalog.load(model)
         self._adapted = self.profile and LiveModel(unadapted, self.profile, self._language)
         self.decoder = Decoder(self._adapted or unadapted, self._language)

@@ -1,6 +1,7 @@
 """Keep an acoustic model in step with a profile's adaptation, whichever process changes it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import copy
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -37,7 +38,7 @@ class LiveModel:
         self._token: int | None = None
         self._current: tuple[AcousticModel, Rereader | None] = (unadapted, None)
         self._is_by_phrase = False
-        self._refreshed()  # One that cannot be used is reported now.
+        self._refresh()  # One that cannot be used is reported now.
 
     def by_phrase(self) -> "LiveModel":
         """For one live stream: it changes only at `follow`, which is called between phrases."""
@@ -57,6 +58,11 @@ class LiveModel:
         return self.unadapted.adapted(arrays)
 
     def _refreshed(self) -> tuple[AcousticModel, "Rereader | None"]:
+        with suppress(DictateError):  # A profile that fails in mid-dictation must cost no phrase.
+            self._refresh()
+        return self._current
+
+    def _refresh(self) -> None:
         with self._lock:
             with self._profile.reading() as database:
                 token, packed = database.execute(
@@ -67,7 +73,6 @@ class LiveModel:
             if token != self._token:
                 self._current = (self.unadapted, None) if token is None else self._loaded(packed)
                 self._token = token
-            return self._current
 
     def _loaded(self, packed: bytes) -> tuple[AcousticModel, "Rereader | None"]:
         try:

@@ -1,8 +1,10 @@
 """Keep a language model in step with a profile, whichever process changes it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from threading import Lock
 
+from dictate.errors import DictateError
 from dictate.language.model import LanguageModel
 from dictate.language.pairs import PairCounts
 from dictate.language.user_bigram import UserBigram
@@ -25,6 +27,8 @@ class LiveLanguage:
         self._revision: int | None = None
         self._bigram: UserBigram | None = None
         self._bigram_lessons: list[tuple[int, float]] | None = None
+        if profile:
+            self._follow(profile)  # One that cannot be used is reported now.
 
     def set_extras(
         self, words: Iterable[UserWord], suppressed: Iterable[str], pairs: PairCounts
@@ -42,7 +46,8 @@ class LiveLanguage:
     def __call__(self) -> LanguageModel:
         with self._lock:
             if self._profile:
-                self._follow(self._profile)
+                with suppress(DictateError):  # If it fails in mid-dictation, no phrase is lost.
+                    self._follow(self._profile)
             elif self._revision is None:
                 self._bigram = self._shipped.bigram_of(self._pairs)
                 self._revision = 0

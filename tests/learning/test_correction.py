@@ -90,3 +90,17 @@ def test_the_command_stores_nothing_in_private_mode(file, capsys):
 
     assert "Nehlleigh\t" in capsys.readouterr().out
     assert Vocabulary(profile).entries(CORRECTIONS, "Nehlleigh")
+
+
+def test_a_profile_that_is_damaged_while_in_use_costs_no_text(file):
+    profile = Profile.named()
+    Vocabulary(profile).add([Entry("Nehlee", phones=["N EH L IY"])])
+    recognizer = Recognizer("classic", profile)
+    before = recognizer.transcribe(file).text
+
+    profile.path.write_bytes(b"not a profile" * 100)
+
+    assert "Nehlee" in before
+    assert recognizer.transcribe(file).text == before
+    with pytest.raises(DictateError, match="damaged"):
+        Recognizer("classic", profile)
