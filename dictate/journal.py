@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from dictate import paths
-from dictate.acoustic.store.lock import locked
 from dictate.errors import DictateError
+from dictate.lock import locked
 from dictate.writing.history import Edit
 
 _LOCK = ".lock"

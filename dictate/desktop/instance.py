@@ -15,8 +15,8 @@ from time import monotonic, sleep
 from zlib import crc32
 
 from dictate import paths
-from dictate.acoustic.store.lock import locked
 from dictate.errors import DictateError
+from dictate.lock import locked
 
 _PATIENCE_S = 3.0
 _LONGEST_MESSAGE = 1024

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from dictate.acoustic.parakeet import pack
 from dictate.acoustic.parakeet.dimensions import LAYERS
-from dictate.acoustic.store.lock import locked
 from dictate.acoustic.store.source import FILES, REPOSITORY, Progress, SourceFile
 from dictate.cancellation import Cancellation
 from dictate.errors import DictateError
+from dictate.lock import locked
 from dictate.paths import models_home
 
 INSTALLED_BYTES = 667_000_000
