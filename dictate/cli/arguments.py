@@ -87,7 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_profile_actions(add_command("profiles", "create, move and erase profiles"), add_common)
     add_command_actions(add_command("commands", "show what can be said, and change it"), add_common)
     add_mimic_options(add_command("mimic", "treat each argument as a spoken phrase"))
-    _add_model_actions(commands.add_parser("models", help="list, install or remove models"))
+    _add_model_actions(commands.add_parser("models", help="list, install, pack or remove models"))
     return parser
 
 
@@ -108,10 +108,26 @@ def _add_model_actions(parser: argparse.ArgumentParser) -> None:
     list_ = actions.add_parser("list", help="show the models and which are ready")
     install = actions.add_parser("install", help=f"download and prepare the {DEFAULT} model")
     install.add_argument(
-        "--from", dest="source", type=Path, metavar="FOLDER", help="use a copy downloaded earlier"
+        "pack",
+        nargs="?",
+        type=lambda text: None if text == DEFAULT else Path(text),
+        metavar="FILE",
+        help="a model pack to install, in place of a download",
     )
+    pack = actions.add_parser("pack", help="make a model pack, for a computer that is never online")
+    pack.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="FILE",
+        help="or a folder to put it in",
+    )
+    for action in (install, pack):
+        action.add_argument(
+            "--from", dest="source", type=Path, metavar="FOLDER", help="use a copy made earlier"
+        )
     remove = actions.add_parser("remove", help=f"delete the {DEFAULT} model")
-    for action in (install, remove):
-        action.add_argument("name", nargs="?", choices=[DEFAULT], help="may be left out")
-    for each in (parser, list_, install, remove):  # All profiles share the models.
+    remove.add_argument("name", nargs="?", choices=[DEFAULT], help="may be left out")
+    for each in (parser, list_, install, pack, remove):  # All profiles share the models.
         each.add_argument("--profile", default=argparse.SUPPRESS, help=argparse.SUPPRESS)

@@ -1,6 +1,7 @@
 """`dictate models`, and the choice of a model for the other commands."""
 
 from argparse import Namespace
+from contextlib import closing
 from pathlib import Path
 
 from dictate import consent
@@ -10,6 +11,7 @@ from dictate.cli.terminal import ProgressBar, agrees, can_ask, say
 from dictate.errors import DictateError
 from dictate.units import size_text
 
+PACK_NAME = f"dictate-{DEFAULT}-model.zip"
 _CARRYING_ON = (
     f"Using the {EMBEDDED} model, which makes many more errors. "
     f"`dictate models install` gets the {DEFAULT} one."
@@ -18,7 +20,9 @@ _CARRYING_ON = (
 
 def run(arguments: Namespace) -> int:
     if arguments.action == "install":
-        _install_on_request(arguments.source)
+        _install_on_request(arguments.source or arguments.pack)
+    elif arguments.action == "pack":
+        _pack(arguments.file, arguments.source)
     elif arguments.action == "remove":
         _remove()
     else:
@@ -70,13 +74,20 @@ def _install_on_request(source: Path | None) -> None:
 
 
 def _install(source: Path | None) -> None:
-    progress = _Stages()
-    try:
+    with closing(_Stages()) as progress:
         store.install(source, progress.report)
-    finally:
-        progress.close()
     consent.forget_declined_download()
     say(f"The {DEFAULT} model is installed in {store.installed_folder()}")
+
+
+def _pack(file: Path, source: Path | None) -> None:
+    if file.is_dir():
+        file /= PACK_NAME
+    if source is None and not store.is_installed():
+        say(_cost())
+    with closing(_Stages()) as progress:
+        store.make_pack(file, source, progress.report)
+    say(f"Wrote {file}. On the other computer, run: dictate models install {file.name}")
 
 
 def _remove() -> None:

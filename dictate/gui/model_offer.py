@@ -16,6 +16,7 @@ from dictate.session.faults import explain
 from dictate.units import size_text
 
 _MEANWHILE = "You can dictate with the built-in model meanwhile."
+_SOURCES = "Model pack or files (*.zip pack.json model.safetensors);;All files (*)"
 
 
 class ModelOffer(Banner):
@@ -37,7 +38,7 @@ class ModelOffer(Banner):
         self.tell(
             "The accurate model makes far fewer errors, and adds punctuation. It is one download "
             f"of {size_text(store.DOWNLOAD_BYTES)}, and then works offline.",
-            {"Download": self.install, "From a folder…": self._choose, "No thanks": self._decline},
+            {"Download": self.install, "From a file…": self._choose, "No thanks": self._decline},
         )
 
     def install(self, source: Path | None = None) -> None:
@@ -63,8 +64,9 @@ class ModelOffer(Banner):
             self._installer.join()
 
     def _choose(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Folder with model.safetensors"):
-            self.install(Path(folder))
+        name, _ = QFileDialog.getOpenFileName(self, "Install the accurate model", "", _SOURCES)
+        if name:
+            self.install(Path(name))
 
     def _decline(self) -> None:
         consent.decline_download()
@@ -87,6 +89,6 @@ class ModelOffer(Banner):
             return
         self.tell(
             f"{explain(error)}\nThe built-in model stays in use.",
-            {"Download": self.install, "From a folder…": self._choose, "Not now": self.hide},
+            {"Download": self.install, "From a file…": self._choose, "Not now": self.hide},
             is_problem=True,
         )

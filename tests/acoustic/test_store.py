@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import os
 import random
 import shutil
 import socket
@@ -17,7 +18,7 @@ import pytest
 from dictate.acoustic import store
 from dictate.acoustic.parakeet import conversion
 from dictate.acoustic.parakeet.model import Parakeet
-from dictate.acoustic.store import installation
+from dictate.acoustic.store import carrying, connecting, installation
 from dictate.acoustic.store.source import REVISION, SourceFile
 from dictate.cancellation import Cancellation
 from dictate.errors import Cancelled, DictateError
@@ -63,6 +64,9 @@ def host(monkeypatch):
     monkeypatch.setattr(installation, "FILES", pinned)
     monkeypatch.setattr(installation, "INSTALLED_BYTES", len(WEIGHTS))
     monkeypatch.setattr(conversion, "convert", convert)
+    monkeypatch.setattr(carrying, "STRUCTURE", ())
+    monkeypatch.setattr(carrying, "STRUCTURE_SHA256", hashlib.sha256().hexdigest())
+    monkeypatch.setattr(carrying, "WEIGHTS_BYTES", len(WEIGHTS))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.requests, server.obeys_ranges = dict(ORIGINAL), [], True
         server.status = server.breaks_at = server.bytes_per_connection = None
@@ -181,6 +185,38 @@ def test_no_connection_is_offline_but_a_refusal_is_not(host, monkeypatch):
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(store.Offline, match="Cannot reach"):
             store.install()
+
+
+@pytest.mark.parametrize("step", ["getaddrinfo", "create_connection"])
+def test_a_network_that_never_answers_is_offline(step, monkeypatch):
+    over = threading.Event()
+    monkeypatch.setattr(connecting, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(socket, step, lambda *_: over.wait())
+
+    with pytest.raises(store.Offline, match="no answer"):
+        store.install()
+
+    over.set()
+
+
+def test_an_address_that_never_answers_does_not_hold_up_the_others(monkeypatch):
+    over, connect, resolve = threading.Event(), socket.create_connection, socket.getaddrinfo
+    silent = (socket.AF_INET, socket.SOCK_STREAM, 0, "", ("127.0.0.1", 0))
+
+    def resolve_both(host, port, *rest):
+        return [silent] * (host == "mirror") + resolve("127.0.0.1", port, *rest)
+
+    monkeypatch.setenv("HF_ENDPOINT", os.environ["HF_ENDPOINT"].replace("127.0.0.1", "mirror"))
+    monkeypatch.setenv("no_proxy", "mirror")
+    monkeypatch.setattr(socket, "getaddrinfo", resolve_both)
+    monkeypatch.setattr(
+        socket, "create_connection", lambda to, s: connect(to, s) if to[1] else over.wait()
+    )
+
+    store.install()
+
+    over.set()
+    assert_installed_and_tidy()
 
 
 @pytest.mark.parametrize("endpoint", ["nonsense", "http://127.0.0.1:port", "http://["])

@@ -33,12 +33,12 @@ def test_cancelling_returns_to_the_offer(open_window, store, until):
 
 def test_a_failure_gives_its_reason(open_window, store, until, monkeypatch, tmp_path):
     store.fault = DictateError("The disk is full.")
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "m.zip"), ""))
     offer = open_window().offer
-    offer.buttons["From a folder…"].click()
+    offer.buttons["From a file…"].click()
     until(lambda: "The disk is full." in offer.label.text())
 
-    assert store.sources == [tmp_path]
+    assert store.sources == [tmp_path / "m.zip"]
 
 
 def test_a_no_is_remembered_but_the_menu_still_offers(open_window):

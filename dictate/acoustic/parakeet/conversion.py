@@ -1,4 +1,4 @@
-"""Turn the original checkpoint into an int8 model pack, which suits any CPU."""
+"""Turn the original checkpoint into int8 graphs and weights, which suit any CPU."""
 
 import json
 import unicodedata

@@ -1,4 +1,4 @@
-"""Parakeet, loaded from a model pack."""
+"""Parakeet, loaded from its converted files."""
 
 from dataclasses import dataclass
 from pathlib import Path

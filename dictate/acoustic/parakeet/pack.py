@@ -1,4 +1,4 @@
-"""The list of a model pack's files, by which damage is found before it becomes wrong words."""
+"""The list of the converted model's files, by which damage is found before it is heard."""
 
 import json
 import zlib
@@ -23,11 +23,11 @@ def seal(pack: Path) -> None:
     (pack / CONTENTS_FILE).write_text(contents, encoding="utf-8")
 
 
-def verify(pack: Path, remedy: str = _REMEDY) -> list[Path]:
+def verify(pack: Path) -> list[Path]:
     """The pack's files, if all are as they were sealed."""
 
     def damaged(problem: str) -> DamagedPack:
-        return DamagedPack(f"The accurate model in {pack} {problem}: {remedy}.")
+        return DamagedPack(f"The accurate model in {pack} {problem}: {_REMEDY}.")
 
     try:
         contents = json.loads((pack / CONTENTS_FILE).read_bytes())
@@ -40,7 +40,7 @@ def verify(pack: Path, remedy: str = _REMEDY) -> list[Path]:
     except OSError as error:
         name = Path(error.filename or pack).name
         raise damaged(f"cannot be read ({name}: {error.strerror})") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise damaged(f"is damaged ({CONTENTS_FILE} makes no sense)") from error
     return [*files, pack / CONTENTS_FILE]
 

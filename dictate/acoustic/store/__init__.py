@@ -1,10 +1,11 @@
-"""Install and remove the accurate model. Importing this loads nothing heavy."""
+"""Install, pack and remove the accurate model. Importing this loads nothing heavy."""
 
 from dictate.acoustic.store.installation import (
     INSTALLED_BYTES,
     install,
     installed_folder,
     is_installed,
+    make_pack,
     remove,
 )
 from dictate.acoustic.store.source import DOWNLOAD_BYTES, Offline, Progress
@@ -17,5 +18,6 @@ __all__ = [
     "install",
     "installed_folder",
     "is_installed",
+    "make_pack",
     "remove",
 ]

@@ -9,8 +9,9 @@ from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import Request, build_opener
+from urllib.request import Request
 
+from dictate.acoustic.store.connecting import opener
 from dictate.acoustic.store.source import Offline, SourceFile
 from dictate.cancellation import Cancellation
 from dictate.errors import DictateError
@@ -54,24 +55,24 @@ def _request(source: SourceFile, first_byte: int) -> HTTPResponse:
     except ValueError as error:
         raise DictateError("HF_ENDPOINT is not an http(s) address: mend or unset it.") from error
     try:
-        return build_opener().open(Request(source.url, headers=headers), timeout=_TIMEOUT_S)
+        return opener().open(Request(source.url, headers=headers), timeout=_TIMEOUT_S)
     except HTTPError as error:
         error.close()
         raise DictateError(
             f"{address.netloc} answered {error.code} {error.reason} for {source.name}: "
-            "try again later, or install the model from a folder."
+            "try again later, or install the model from a model pack."
         ) from error
     except (OSError, HTTPException) as error:
         cause = error.reason if isinstance(error, URLError) else error
         if isinstance(cause, ssl.SSLCertVerificationError):
             raise DictateError(
                 f"The certificate of {address.netloc} is not trusted ({cause.verify_message}): "
-                "check the clock and any proxy, or install the model from a folder."
+                "check the clock and any proxy, or install the model from a model pack."
             ) from error
         reason = " ".join(str(getattr(cause, "strerror", None) or cause).split())
         raise Offline(
             f"Cannot reach {address.netloc} ({reason}): "
-            "connect to the internet, or install the model from a folder."
+            "connect to the internet, or install the model from a model pack."
         ) from error
 
 

@@ -14,6 +14,7 @@ from dictate.cancellation import Cancellation
 from dictate.errors import DictateError
 from dictate.lock import locked
 from dictate.paths import models_home
+from dictate.units import size_text
 
 INSTALLED_BYTES = 667_000_000
 _NAME = "parakeet-tdt-0.6b-v3"
@@ -38,11 +39,13 @@ def install(
 ) -> None:
     """Do nothing if the model is installed and sound; replace it if it is damaged.
 
-    `source` is a folder with the original files, or with a model installed elsewhere. It is
-    only read. Without it the original is downloaded, and deleted once it has been converted.
+    `source` is a model pack, or a folder with the original files or with a model installed
+    elsewhere. It is only read. Without it the original is downloaded, converted and deleted.
     """
-    job = _Installation(progress, cancellation or Cancellation())
+    job = _Installation(progress, cancellation)
     with _disk_faults_explained("install"):
+        if source and source.name in (pack.CONTENTS_FILE, *(file.name for file in FILES)):
+            source = source.parent  # A file dialog cannot offer both files and folders.
         models_home().mkdir(parents=True, exist_ok=True)
         with locked(_beside("lock"), job.wait_for_other_installation):
             _delete(_beside("new"), _beside("old"))
@@ -55,6 +58,19 @@ def install(
                     shutil.rmtree(_beside("new"), ignore_errors=True)
             if source is None or source.resolve() != _beside("download").resolve():
                 _delete(_beside("download"))
+
+
+def make_pack(file: Path, source: Path | None = None, progress: Progress | None = None) -> None:
+    """Write the one file that another computer can install. Installs the model first if need be."""
+    from dictate.acoustic.store.carrying import write_pack
+    from dictate.profile.saving import replacing
+
+    with replacing(file) as new:
+        if shutil.disk_usage(new).free < INSTALLED_BYTES:
+            raise DictateError(f"{file}: there is no room for {size_text(INSTALLED_BYTES)} there")
+        install(source, progress)
+        write_pack(installed_folder(), new, _Installation(progress).copying("Packing"))
+        new.chmod(0o644)  # It is meant for others.
 
 
 def remove() -> None:
@@ -71,9 +87,9 @@ def remove() -> None:
 
 
 class _Installation:
-    def __init__(self, progress: Progress | None, cancellation: Cancellation) -> None:
+    def __init__(self, progress: Progress | None, cancellation: Cancellation | None = None) -> None:
         self._progress = progress
-        self._cancellation = cancellation
+        self._cancellation = cancellation or Cancellation()
         self._stage = ""
         self._reported_at = 0.0
 
@@ -86,7 +102,7 @@ class _Installation:
         if source is None:
             self._download(_beside("download"))
             self._convert(_beside("download"), new)
-        elif (source / pack.CONTENTS_FILE).exists():
+        elif source.is_file() or (source / pack.CONTENTS_FILE).exists():
             self._copy(source, new)
         else:
             self._check_users_folder(source)
@@ -95,6 +111,9 @@ class _Installation:
             with file.open("rb+") as stream:
                 os.fsync(stream.fileno())  # Or a power cut could keep the rename and lose the data.
         self._cancellation.check()
+
+    def copying(self, stage: str) -> Callable[[int], None]:
+        return lambda done: self._report(stage, min(done, INSTALLED_BYTES), INSTALLED_BYTES)
 
     def _report(self, stage: str, done: int, total: int) -> None:
         self._cancellation.check()
@@ -127,7 +146,10 @@ class _Installation:
                 )
 
     def _check_users_folder(self, folder: Path) -> None:
-        wanted = f"give a folder with {' and '.join(f.name for f in FILES)} from {REPOSITORY}"
+        names = " and ".join(file.name for file in FILES)
+        wanted = f"give a model pack, or a folder with {names} from {REPOSITORY}"
+        if not folder.is_dir():
+            raise DictateError(f"There is no {folder}: {wanted}.")
         for file in FILES:
             if not (folder / file.name).is_file():
                 raise DictateError(f"There is no {folder / file.name}: {wanted}.")
@@ -149,11 +171,11 @@ class _Installation:
         conversion.convert(original, new, on_layers)
         pack.seal(new)
 
-    def _copy(self, other_pack: Path, new: Path) -> None:
+    def _copy(self, source: Path, new: Path) -> None:
+        from dictate.acoustic.store.carrying import copy_in
+
         _require_space(INSTALLED_BYTES)
-        self._report("Copying", 0, INSTALLED_BYTES)
-        for file in pack.verify(other_pack, remedy="copy it again from where it was installed"):
-            shutil.copyfile(file, new / file.name)
+        copy_in(source, new, self.copying("Copying"))
         self._report("Copying", INSTALLED_BYTES, INSTALLED_BYTES)
 
 
