@@ -46,23 +46,25 @@ def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
 
 def _scores(decoder: Decoder, file: AudioFile) -> Iterator[Floats]:
     """Every frame of the file, pauses included."""
-    model, frames_per_s = decoder.model, round(1 / decoder.model.frame_s)
+    model = decoder.model
+    step = round(model.frame_s * SAMPLE_RATE)  # Windows are whole frames, or the times would drift.
+    size, margin = round(_WINDOW_S / model.frame_s), round(_MARGIN_S / model.frame_s)
     audio = earlier = np.zeros(0, np.float32)
-    lead_s = 0
+    lead = 0
     for block in file.blocks():
         audio = np.concatenate((audio, block))
-        while len(audio) > (end_s := lead_s + _WINDOW_S) * SAMPLE_RATE + _MARGIN_S * SAMPLE_RATE:
-            window = audio[: (end_s + _MARGIN_S) * SAMPLE_RATE]
-            evidence = model.hear(window, earlier, Cancellation())
-            yield from evidence.scores(lead_s * frames_per_s, end_s * frames_per_s)
+        while len(audio) > ((end := lead + size) + margin) * step:
+            window = audio[: (end + margin) * step]
+            yield from model.hear(window, earlier, Cancellation()).scores(lead, end)
             earlier = add_earlier(earlier, window)
-            audio, lead_s = audio[(end_s - _MARGIN_S) * SAMPLE_RATE :], _MARGIN_S
-    yield from model.hear(audio, earlier, Cancellation()).scores(lead_s * frames_per_s)
+            audio, lead = audio[(end - margin) * step :], margin
+    yield from model.hear(audio, earlier, Cancellation()).scores(lead)
 
 
 def timed(decoder: Decoder, span: Span) -> AlignedWord:
     frame_s, names = decoder.model.frame_s, decoder.topology.phones
-    entered = [visit for visit in span.visits if visit.state == 0]
+    later = (b for a, b in pairwise(span.visits) if b.state <= a.state or b.phone != a.phone)
+    entered = [span.visits[0], *later]  # A phone need not pass through all of its states.
     bounds = pairwise([*(visit.start_frame for visit in entered), span.end_frame])
     phones = tuple(
         AlignedPhone(str(names[visit.phone]), start * frame_s, end * frame_s)

@@ -1,6 +1,6 @@
 """A window of audio to words: an acoustic model, a language model and the search between them."""
 
-import re
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -21,10 +21,11 @@ from dictate.search.beside_draft import DraftSearch
 from dictate.search.command_graph import command_graph
 from dictate.search.commands import LONGEST_COMMAND_S
 from dictate.search.draft_graph import Choice
+from dictate.search.marks import drafted_marks
 from dictate.search.path import Span
 from dictate.search.search import Search
 from dictate.search.spelling import add_loop
-from dictate.transcript import Origin, Word
+from dictate.transcript import Origin, Word, between
 
 _COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
 # A command that is less sure, or longer, counts only if the n-gram finds its words too.
@@ -180,15 +181,14 @@ class Decoder:
 
 
 def _opens_command(words: list[Word], start_s: float, expected: Expected) -> bool:
-    own = (word.spoken for word in words if word.start_s + word.end_s >= 2 * start_s)
+    own = (word.spoken for word in between(words, start_s, math.inf))
     opening = next(own, "").partition(" ")[0]
     return any(command.partition(" ")[0] == opening for command in expected.commands)
 
 
-def _marks_among(words: list[Word], expected: Expected) -> list[int]:
-    """How often each is said."""
-    said = " ".join(word.spoken for word in words)
-    return [len(re.findall(rf"\b{re.escape(mark)}\b", said)) for mark in expected.marks]
+def _marks_among(words: list[Word], expected: Expected) -> list[str]:
+    said = [part for word in words for part in word.spoken.split()]
+    return [name for _, name in drafted_marks(said, expected.marks)]
 
 
 def _word_by_word(word: Word) -> list[Word]:

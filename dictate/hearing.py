@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from dictate.aligner import timed
@@ -15,7 +16,7 @@ from dictate.language.grammar import Label
 from dictate.language.lexicon import Pronunciation
 from dictate.language.text_graph import Token, read_token, sounds_of
 from dictate.language.word_graph import WordGraph
-from dictate.search.alignment import text_graph
+from dictate.search.alignment import best_through, text_graph
 from dictate.search.draft_graph import with_open_noise
 from dictate.search.path import Path as SearchPath
 from dictate.search.phone_search import heard_sound
@@ -53,16 +54,8 @@ class Hearing:
         """Gives the best path through a graph for a stretch of time."""
         scores = list(with_open_noise(self.scores(start_s, end_s), self.decoder.noise_senones))
         settings = replace(self.model.settings, word_bonus=0.0, trace_states=trace_states)
-
-        def search(graph: WordGraph) -> SearchPath:
-            grammar = self.language.grammar(graph, with_ngram=False)
-            for widened in widening(settings):
-                path = self.decoder.search.run(grammar, widened, scores).best_path(ended=True)
-                if path.complete:
-                    break
-            return path
-
-        return search
+        tries = list(widening(settings))
+        return partial(best_through, self.decoder.search, self.language, tries, lambda: scores)
 
     def tokens(self, texts: Iterable[str]) -> list[Token]:
         """Those that can be said."""

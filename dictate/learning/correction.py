@@ -28,12 +28,12 @@ LONGEST_TEXT = 5000
 _COMMON_NATS = -11.0  # A commoner word would do more harm than good as one of the user's.
 _SOUNDS_ALIKE = 0.35  # The share of phones that may differ, whatever the audio says.
 _SOUNDS_NOTHING_LIKE = 0.9
-_LEAST_FIT_NATS = -0.25  # For each frame, against the words that were recognised.
-_LEAST_NEW_WORD_FIT_NATS = -0.45  # Its sound is only a guess.
+_LEAST_FIT_NATS = -25.0  # For each second, against the words that were recognised.
+_LEAST_NEW_WORD_FIT_NATS = -45.0  # Its sound is only a guess.
 # Where a draft's word was doubted, the speech is unclear and even its true text fits badly.
 # Without a draft, too many words are doubted for this to keep rewordings out.
-_PER_DOUBT_NATS = -0.5
-_LEAST_FRAMES = 20
+_PER_DOUBT_NATS = -50.0
+_SHORTEST_S = 0.2
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,14 @@ class _Change:
     new: range  # Of the corrected words.
     start_s: float
     end_s: float
+    old_sounds: Sequence[Pronunciation]
+    new_sounds: Sequence[Pronunciation]
+
+    @property
+    def size(self) -> int:
+        """In phones. A change of spelling alone says nothing of whether the text fits the audio."""
+        old, new = self.old_sounds, self.new_sounds
+        return 0 if set(old) & set(new) else max(len(old[0]), len(new[0]))
 
 
 def correct(
@@ -90,9 +98,9 @@ def examine(hearing: Hearing, heard: Sequence[Word], text: str) -> Correction:
     tokens = [token for token in tokens if any(map(str.isalnum, token[1]))]
     words = [word for _, word, _ in tokens]
     begins = [True, *(ends_sentence(marks) for *_, marks in tokens)]
-    changes = list(_changes(heard, words, hearing.end_s))
+    changes = list(_changes(hearing, heard, words))
     fitting = [change for change in changes if _fits(hearing, change, words)]
-    fit, changed = (sum(_size(hearing, c, words) for c in each) for each in (fitting, changes))
+    fit, changed = (sum(change.size for change in each) for each in (fitting, changes))
     if not words or 2 * fit < changed:
         return Correction(fits=False)
 
@@ -106,24 +114,29 @@ def examine(hearing: Hearing, heard: Sequence[Word], text: str) -> Correction:
     return Correction(True, tuple(entries), pairs)
 
 
-def _changes(heard: Sequence[Word], words: list[str], end_s: float) -> Iterator[_Change]:
+def _changes(hearing: Hearing, heard: Sequence[Word], words: list[str]) -> Iterator[_Change]:
     """A change of case is one of its own, unless it only moves the start of a sentence."""
-    ends_s, starts_s = [0.0, *(w.end_s for w in heard)], [*(w.start_s for w in heard), end_s]
+
+    def change(old: Sequence[Word], new: range, start_s: float, end_s: float) -> _Change:
+        sounds = map(hearing.sounds_of, (_said(old), words[new.start : new.stop]))
+        return _Change(old, new, start_s, end_s, *sounds)
+
+    ends_s = [0.0, *(word.end_s for word in heard)]
+    starts_s = [*(word.start_s for word in heard), hearing.end_s]
     matcher = SequenceMatcher(None, _folded(w.written for w in heard), _folded(words), False)
     for kind, first, stop, new_first, new_stop in matcher.get_opcodes():
         if kind != "equal":
             new = range(new_first, new_stop)
-            yield _Change(heard[first:stop], new, ends_s[first], starts_s[stop])
+            yield change(heard[first:stop], new, ends_s[first], starts_s[stop])
             continue
         for index, word in enumerate(heard[first:stop], new_first):
             if words[index] not in (word.written, word.written.lower()):
-                yield _Change([word], range(index, index + 1), word.start_s, word.end_s)
+                yield change([word], range(index, index + 1), word.start_s, word.end_s)
 
 
 def _fits(hearing: Hearing, change: _Change, words: list[str]) -> bool:
-    old = [part for word in change.old for part in word.spoken.split()]
-    new = words[change.new.start : change.new.stop]
-    old_sounds, new_sounds = hearing.sounds_of(old), hearing.sounds_of(new)
+    old, new = _said(change.old), words[change.new.start : change.new.stop]
+    old_sounds, new_sounds = change.old_sounds, change.new_sounds
     unlike = min(Levenshtein.normalized_distance(a, b) for a in old_sounds for b in new_sounds)
     if unlike <= _SOUNDS_ALIKE or max(len(old_sounds[0]), len(new_sounds[0])) <= 2:
         return True
@@ -136,7 +149,7 @@ def _fits(hearing: Hearing, change: _Change, words: list[str]) -> bool:
     is_guessed = not all(token.in_lexicon for token in hearing.tokens(new))
     doubt = max((1 - word.confidence for word in change.old if hearing.evidence.draft), default=0)
     least = min(_LEAST_FIT_NATS + _PER_DOUBT_NATS * doubt, _LEAST_NEW_WORD_FIT_NATS * is_guessed)
-    margin = (own.score - theirs.score) / max(frames, _LEAST_FRAMES)
+    margin = (own.score - theirs.score) / max(frames * hearing.model.frame_s, _SHORTEST_S)
     return margin > (0 if unlike > _SOUNDS_NOTHING_LIKE else least)
 
 
@@ -173,7 +186,7 @@ def _is_own(
     recognised: Sequence[Word],
 ) -> bool:
     """A word that was mumbled into an ordinary one must not take over that one's sound."""
-    said = [part for word in recognised for part in word.spoken.split()]
+    said = _said(recognised)
     if len(said) != 1 or not hearing.language.is_ordinary(said[0]):
         return True
     own, theirs = (
@@ -193,11 +206,8 @@ def _forget_false_hits(vocabulary: Vocabulary, heard: Sequence[Word], text: str)
                     vocabulary.replace(listed, Entry(listed.written))
 
 
-def _size(hearing: Hearing, change: _Change, words: list[str]) -> int:
-    """In phones. A change of spelling alone says nothing of whether the text is for this audio."""
-    old = hearing.sounds_of(part for word in change.old for part in word.spoken.split())
-    new = hearing.sounds_of(words[change.new.start : change.new.stop])
-    return 0 if set(old) & set(new) else max(len(old[0]), len(new[0]))
+def _said(words: Sequence[Word]) -> list[str]:
+    return [part for word in words for part in word.spoken.split()]
 
 
 def _folded(words: Iterator[str] | Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from dictate.arrays import Array, Floats
+from dictate.cancellation import Cancellation
 from dictate.language.model import LanguageModel
 from dictate.language.text_graph import Token, add_token
 from dictate.language.word_graph import WordGraph
@@ -25,6 +26,23 @@ def text_graph(tokens: Sequence[Token]) -> WordGraph:
     return graph
 
 
+def best_through(
+    search: Search,
+    language: LanguageModel,
+    tries: Iterable[SearchSettings],
+    scores: Callable[[], Iterable[Floats]],
+    graph: WordGraph,
+    cancellation: Cancellation | None = None,
+) -> Path:
+    """With the first of the settings that lets a path through; incomplete if none does."""
+    grammar = language.grammar(graph, with_ngram=False)
+    for settings in tries:
+        path = search.run(grammar, settings, scores(), cancellation).best_path(ended=True)
+        if path.complete:
+            break
+    return path
+
+
 def force_align(
     search: Search,
     language: LanguageModel,
@@ -33,11 +51,9 @@ def force_align(
     scores: Callable[[], Iterable[Floats]],
 ) -> Path | None:
     """The best path that says the tokens, with its HMM states; None if there is none."""
-    grammar = language.grammar(text_graph(tokens), with_ngram=False)
-    for traced in widening(replace(settings, word_bonus=0.0, trace_states=True)):
-        if (path := search.run(grammar, traced, scores()).best_path(ended=True)).complete:
-            return path
-    return None
+    tries = widening(replace(settings, word_bonus=0.0, trace_states=True))
+    path = best_through(search, language, tries, scores, text_graph(tokens))
+    return path if path.complete else None
 
 
 def frame_senones(path: Path) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from dictate.acoustic.model import Evidence
 from dictate.arrays import Array, Floats
@@ -9,6 +10,7 @@ from dictate.cancellation import Cancellation
 from dictate.language.expected import Expected
 from dictate.language.model import LanguageModel
 from dictate.language.word_graph import WordGraph
+from dictate.search.alignment import best_through
 from dictate.search.commands import proposed_command
 from dictate.search.draft_graph import Choice, DraftGraph, with_open_noise
 from dictate.search.marks import made_whole, run_together, weighed_by_marks
@@ -49,13 +51,14 @@ class DraftSearch:
         spans = [choice.span for choice in choices]
         proposals: list[Proposal] = []
         if self._language.added:
-            proposals += spotted(self._spotter.lattice(with_trigram=False), spans, self._language)
+            lattice = self._spotter.lattice(with_trigram=False)
+            proposals += spotted(lattice, spans, self._language, frame_s)
         if marks := self._expected.marks:
             proposals += run_together(spans, marks, self._language)
             proposals = list(weighed_by_marks(proposals, spans, marks))
         if self._expected.commands:
             proposals += self._commands(choices, judge)
-        choices = made_whole(judge.revised(proposals), marks)
+        choices = made_whole(judge.revised(proposals), marks, frame_s)
         return self._confined(choices) if self._expected.only else choices
 
     def _aligned(self) -> list[Choice] | None:
@@ -102,10 +105,13 @@ class DraftSearch:
         return first, spans[first - 1].end_frame if first else 0
 
     def _searcher(self, start_frame: int) -> Callable[[WordGraph], Path]:
+        scores = cache(lambda: list(self._scores(start_frame)))
+        narrow = [next(widening(self._settings))]
+
         def search(graph: WordGraph) -> Path:
-            grammar = self._language.grammar(graph, with_ngram=False)
-            settings, scores = next(widening(self._settings)), self._scores(start_frame)
-            path = self._search.run(grammar, settings, scores, self._cancellation).best_path(True)
+            path = best_through(
+                self._search, self._language, narrow, scores, graph, self._cancellation
+            )
             return replace(path, spans=tuple(span.moved(start_frame) for span in path.spans))
 
         return search

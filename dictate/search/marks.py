@@ -21,25 +21,25 @@ _LONGEST_MARK = 3  # Words.
 _LEAST_LETTERS = 3  # In each part of a word that is cut in two.
 _LEAST_PHONES = 4
 _MOST_UNLIKE = 0.25
-_PAUSE_FRAMES = 10
+_PAUSE_S = 0.1
 _COMMA_ODDS = 2.8
 
 
-def drafted_marks(spans: Sequence[Span], marks: Sequence[str]) -> list[tuple[range, str]]:
-    said = [span.label.spoken for span in spans]
+def drafted_marks(said: Sequence[str], marks: Sequence[str]) -> list[tuple[range, str]]:
+    """Each run of spoken words that names a mark, and that name."""
     runs = (
         range(i, j) for i in range(len(said)) for j in range(i + 1, len(said) + 1)[:_LONGEST_MARK]
     )
     return [(run, text) for run in runs if (text := " ".join(said[run.start : run.stop])) in marks]
 
 
-def made_whole(choices: Sequence[Choice], marks: Sequence[str]) -> list[Choice]:
+def made_whole(choices: Sequence[Choice], marks: Sequence[str], frame_s: float) -> list[Choice]:
     """The model may punctuate inside a mark that is said without a pause: "question, mark?"."""
     whole = list(choices)
-    for run, _ in drafted_marks([choice.span for choice in choices], marks):
+    for run, _ in drafted_marks([choice.span.label.spoken for choice in choices], marks):
         for index in run[:-1]:
             span = whole[index].span
-            if whole[index + 1].span.start_frame - span.end_frame < _PAUSE_FRAMES:
+            if whole[index + 1].span.start_frame - span.end_frame < round(_PAUSE_S / frame_s):
                 label = replace(span.label, trailing_marks="")
                 whole[index] = replace(whole[index], span=replace(span, label=label))
     return whole
@@ -50,7 +50,7 @@ def weighed_by_marks(
 ) -> Iterator[Proposal]:
     """A mark that was recognised may only grow into a longer one, by words and not by letters.
     And a phrase that ends in a spoken mark is likely to hold commas."""
-    found = drafted_marks(spans, marks)
+    found = drafted_marks([span.label.spoken for span in spans], marks)
     is_punctuated = any(run.stop == len(spans) or len(run) > 1 for run, _ in found)
     for proposal in proposals:
         new, replaced = f" {proposal.spelling.lower()} ", proposal.replaced

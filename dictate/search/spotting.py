@@ -28,7 +28,7 @@ _BEAM_NATS = 15.0
 _LATTICE_BEAM_NATS = 13.0
 _MAX_ACTIVE = 500
 _LEAST_POSTERIOR = 1e-7
-_MOST_OVERHANG_FRAMES = 12  # Of a neighbouring or replaced word, across the proposal's ends.
+_MOST_OVERHANG_S = 0.12  # Of a neighbouring or replaced word, across the proposal's ends.
 
 _MOST_COUNTED = 5e-5  # What the user's word pairs may add to a word's share.
 _INFLECTION_ODDS = -2.6
@@ -62,11 +62,13 @@ def spotting_settings(settings: SearchSettings) -> SearchSettings:
     )
 
 
-def spotted(lattice: Lattice, spans: Sequence[Span], language: LanguageModel) -> Iterator[Proposal]:
+def spotted(
+    lattice: Lattice, spans: Sequence[Span], language: LanguageModel, frame_s: float
+) -> Iterator[Proposal]:
     """`spans` are the words as recognised without the user's."""
     found: dict[tuple[int, int, int], list[tuple[float, int, int]]] = {}
     for form, start, end, posterior in lattice.words_of_layer(USER_LAYER, _LEAST_POSTERIOR):
-        if (replaced := _covered(spans, start, end)) is not None:
+        if (replaced := _covered(spans, start, end, round(_MOST_OVERHANG_S / frame_s))) is not None:
             found.setdefault((form, replaced.start, replaced.stop), []).append(
                 (posterior, start, end)
             )
@@ -115,7 +117,7 @@ def _proposal(
     return proposal
 
 
-def _covered(spans: Sequence[Span], start: int, end: int) -> range | None:
+def _covered(spans: Sequence[Span], start: int, end: int, most_overhang: int) -> range | None:
     """The words that some frames take the place of; None if they would cut one in two."""
     first, stop = count_before(spans, start), count_before(spans, end)
     if first < stop:
@@ -123,4 +125,4 @@ def _covered(spans: Sequence[Span], start: int, end: int) -> range | None:
     else:
         overhangs = [span.end_frame - start for span in spans[:first][-1:]]
         overhangs += [end - span.start_frame for span in spans[stop:][:1]]
-    return range(first, stop) if max(overhangs, default=0) <= _MOST_OVERHANG_FRAMES else None
+    return range(first, stop) if max(overhangs, default=0) <= most_overhang else None
