@@ -102,8 +102,10 @@ class _Watched:
         destination = self._destination
         old = destination.field.text()
         edit = Edit(span.start, old[span.start : span.end], text)
+        (start, end), cause = destination.field.selection(), destination._cause
+        cause = Cause.EXTENDED if cause is Cause.WRITTEN and start == end else cause
         destination.field.replace(span, text)
         if len(destination.field.text()) == len(old) + edit.growth:
-            destination.follow(edit, destination._cause)
+            destination.follow(edit, cause)
         else:
             destination.dictated.follow(destination.field.text())

@@ -140,13 +140,16 @@ class Dictated:
         return [p for p in self._placements if p.start <= end and start <= p.end]
 
     def _after(self, edit: Edit, cause: Cause) -> Iterator[_Placement]:
-        if cause in (Cause.WRITTEN, Cause.CORRECTED):
+        is_writers = cause in (Cause.WRITTEN, Cause.EXTENDED, Cause.CORRECTED)
+        if is_writers:
             edit = narrowed(edit, cause)
         touched = {p.utterance: touched_by(p.pieces, edit, cause) for p in self._near(edit.old)}
         # Text that was said twice has two utterances, and the newer lies within the older.
         spans = [joined(pieces) for pieces in touched.values() if pieces]
         is_one_place = all(a.start <= b.end and b.start <= a.end for a in spans[:2] for b in spans)
-        is_rewritten = cause in (Cause.WRITTEN, Cause.CORRECTED) and bool(edit.inserted.strip())
+        is_rewritten = is_writers and bool(edit.inserted.strip())
+        if cause is Cause.EXTENDED:  # Unless it scratches a rewriting, which takes its lesson back.
+            is_rewritten &= any(piece.is_edited for each in touched.values() for piece in each)
         takes_text = is_one_place and (is_rewritten or cause is Cause.TYPED)
         edit_end, growth = edit.old.end, edit.growth
         for placement in self._placements:

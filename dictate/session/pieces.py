@@ -13,7 +13,8 @@ _LONGEST = 400  # Characters. No words were misheard for more.
 
 class Cause(Enum):
     TYPED = auto()
-    WRITTEN = auto()  # By a phrase or a command.
+    WRITTEN = auto()  # By a phrase or a command, over a selection.
+    EXTENDED = auto()  # Likewise with nothing selected, so it only reformats the words before.
     CORRECTED = auto()
     UNDONE = auto()  # Or redone.
     UNKNOWN = auto()
@@ -55,7 +56,7 @@ def word_by_word(piece: Piece) -> list[Piece]:
 def narrowed(edit: Edit, cause: Cause) -> Edit:
     """To the whole words that differ. A writer's change of case is no difference."""
     old, new = edit.removed, edit.inserted
-    if cause is Cause.WRITTEN and len((old + new).lower()) == len(old + new):
+    if cause is not Cause.CORRECTED and len((old + new).lower()) == len(old + new):
         change = difference(old.lower(), new.lower())
     else:
         change = difference(old, new)

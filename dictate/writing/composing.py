@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from dictate.transcript import Word
 from dictate.writing import context
 from dictate.writing.field import Span
 from dictate.writing.layout import Style, capitalised, lay_out, loses_capital
@@ -21,6 +22,7 @@ from dictate.writing.tokens import STOPS, Kind, Token
 # Odds as in prose.py. Most pauses at which the model writes a stop do end a sentence.
 _WITHHOLD_BELOW, _JOIN_BELOW, _END_ABOVE = -4.0, -1.0, 1.0
 _FIRM_ABOVE = -1.0
+_STAY_FIRM_ABOVE = 0.0  # What came before the comma is then known to be a clause.
 _AFTER_A_FUNCTION_WORD = -2.0  # Any other stop had better wait for the next phrase's verdict.
 _IF_STOPS_ARE_SPOKEN = -2.0  # Then a phrase with none is probably unfinished.
 _IF_MODEL_RUNS_ON = -2.0  # It hears the end of the last phrase, and began this one in lower case.
@@ -43,6 +45,7 @@ class Thread:
     ending: Ending = Ending.PLAIN
     speaks_stops: bool = False
     is_spelling: bool = False
+    last_words: tuple[Word, ...] = ()  # For a format rule to reach back to.
 
 
 @dataclass(frozen=True)
@@ -141,7 +144,8 @@ def _mark_at_pause(
     if guess == ".":
         return "" if odds < _JOIN_BELOW else guess
     is_greeting = guess == "," and ending_of_line(before.rsplit("\n", 1)[-1], guess) == ","
-    return "." if odds > _END_ABOVE and not is_greeting else guess
+    least = _STAY_FIRM_ABOVE if thread.ending is Ending.FIRMED else _END_ABOVE
+    return "." if odds > least and not is_greeting else guess
 
 
 def _with_ending(
@@ -208,4 +212,4 @@ def _sequel(tokens: Sequence[Token], written: str, around: Surroundings) -> tupl
 
 def apart(thread: Thread) -> Thread:
     """What holds wherever the cursor has gone."""
-    return replace(thread, style=thread.style.lasting, ending=Ending.PLAIN, is_spelling=False)
+    return Thread(thread.style.lasting, speaks_stops=thread.speaks_stops)

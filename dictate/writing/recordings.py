@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from dictate.transcript import Transcript, Word
+from dictate.writing.bridging import REACH_WORDS, bridge
 from dictate.writing.context import CONTEXT_CHARACTERS, opens_sentence
 from dictate.writing.layout import Layout, Style, lay_out
 from dictate.writing.phrasing import formatted_tokens
@@ -16,7 +17,7 @@ _MID_SENTENCE = "… "  # Stands for the text before a phrase that is to get no 
 def written(phrases: Iterable[Transcript], settings: WritingSettings) -> Iterator[Transcript]:
     """Words that a rule or a mark joins become one. Line breaks are among their trailing marks."""
     style, before = Style(), ""
-    for words in _with_their_marks(phrases, settings):
+    for words in _joined(phrases, settings):
         tokens = formatted_tokens(words, before, settings, wary=True)
         first = next((token for token in tokens if token.is_word), None)
         # The case stays the model's, unless the speaker or a rule has had a hand in it.
@@ -31,13 +32,17 @@ def written(phrases: Iterable[Transcript], settings: WritingSettings) -> Iterato
         yield Transcript(tuple(_words_of(layout, words)))
 
 
-def _with_their_marks(
-    phrases: Iterable[Transcript], settings: WritingSettings
-) -> Iterator[Sequence[Word]]:
-    """A phrase that begins with a spoken mark is joined to the one before."""
+def _joined(phrases: Iterable[Transcript], settings: WritingSettings) -> Iterator[Sequence[Word]]:
+    """A phrase is joined to the one before if it begins with a spoken mark, or ends a format."""
     held: list[Word] = []
     try:
         for phrase in phrases:
+            tail = held[-REACH_WORDS:]
+            if tail and (
+                found := bridge(tail, phrase.words, bool(tail[-1].trailing_marks), settings)
+            ):
+                held[-len(tail) :] = found.words
+                continue
             opening = formatted_tokens(phrase.words[:4], "", settings, wary=True)[:1]
             if (
                 held

@@ -7,6 +7,7 @@ from functools import partial
 from dictate.errors import DictateError
 from dictate.language.expected import Expected
 from dictate.transcript import Word
+from dictate.writing.bridging import bridged
 from dictate.writing.commands import Call, calls, commands, phrases_of
 from dictate.writing.composing import Composition, Surroundings, Thread, apart, compose
 from dictate.writing.context import CONTEXT_CHARACTERS
@@ -71,7 +72,7 @@ class Writer:
             if all(token.kind is Kind.AUTOMATIC for token in heard_tokens(words, self.settings)):
                 return Outcome(Heard.IGNORED, matches=self._choices.spans if self._choices else ())
             self._choices = None
-            return deed() if deed else self._dictate(self._tokens(words))
+            return deed() if deed else self._dictate(self._tokens(words), words)
         except DictateError as refusal:
             return Outcome(Heard.COMMAND if deed else Heard.DICTATION, notice=str(refusal))
 
@@ -245,8 +246,11 @@ class Writer:
         trusts_model = self.settings.punctuation is not Punctuation.SPOKEN
         return compose(tokens, self._surroundings(), self._thread_here(), trusts_model)
 
-    def _dictate(self, tokens: Sequence[Token]) -> Outcome:
+    def _dictate(self, tokens: Sequence[Token], words: Sequence[Word] = ()) -> Outcome:
+        """`words` are those of the tokens, if the phrase is plain dictation."""
         made, selection = self._compose(tokens), self._field.selection()
+        if words and self.mode is Mode.NORMAL:
+            made = bridged(made, words, self._surroundings(), self._thread_here(), self.settings)
         start, end = selection.start - made.erased_before, selection.end + made.erased_after
         if not made.text and not made.erased_before:
             self._thread, self._thread_at = (

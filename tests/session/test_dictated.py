@@ -52,6 +52,16 @@ def test_a_correction_of_a_phrase_may_add_a_word():
     assert corrected(destination) == ["feed the cat now"]
 
 
+def test_a_number_that_the_next_phrase_reformats_is_no_correction():
+    destination = destination_with("give five", "milligrams daily")
+    assert destination.field.text() == "Give 5 mg daily"
+    assert corrected(destination) == []
+
+    destination.write(mimicked("scratch that"))
+    assert destination.field.text() == "Give five"
+    assert corrected(destination) == []
+
+
 def test_commands_and_neighbours_correct_nothing():
     destination = destination_with("fifteen cats", "scratch that", "fifty cats", "all caps that")
     for phrase in ("go to top", "we have", "delete cats"):

@@ -36,6 +36,12 @@ def test_spoken_marks_are_obeyed_across_phrases():
     assert text == "Dear Dr. Patel,\n\nNo pain.\n"
 
 
+def test_a_format_is_made_across_phrases():
+    text = rendered("text", "Give five.", "Milligrams at night.", "She is twenty.", "Five came.")
+
+    assert text == "Give 5 mg at night.\nShe is 20.\nFive came.\n"
+
+
 def test_joined_words_share_their_times():
     result = json.loads(rendered("json", "Give five milligrams, period. New line. Then rest."))
 

@@ -1,0 +1,102 @@
+"""Let a format rule reach back over a pause, as from "milligrams" to the "five" before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dictate.transcript import Word
+from dictate.writing import context
+from dictate.writing.composing import Composition, Ending, Surroundings, Thread, compose
+from dictate.writing.layout import loses_capital
+from dictate.writing.numerals import NUMBER_WORDS, SCALES, is_numeric
+from dictate.writing.phrasing import formatted_tokens
+from dictate.writing.rules.scan import Scan
+from dictate.writing.settings import Punctuation, WritingSettings
+from dictate.writing.tables import listed, mapping
+from dictate.writing.tokens import PUNCTUATION, STOPS, Kind, Token, tokens_of
+
+REACH_WORDS = 10
+
+
+@dataclass(frozen=True)
+class Bridge:
+    words: list[Word]  # Those before the pause and those after it, as one phrase.
+    old: str  # How the end of the first phrase reads on its own.
+    tokens: list[Token]  # What takes its place, and all of the second phrase.
+
+
+def bridge(
+    earlier: Sequence[Word], later: Sequence[Word], is_marked: bool, settings: WritingSettings
+) -> Bridge | None:
+    """None unless a number or a title reads otherwise without the pause.
+
+    `is_marked` says that a mark would stand at the pause. It gives way only to what cannot begin a
+    sentence. Two numbers are never run together, since "twenty | five" may not be 25.
+    """
+    left, right = Scan(tokens_of(earlier), earlier, ()), Scan(tokens_of(later), later, ())
+    said = [token.key for token in left.tokens if token.kind is not Kind.AUTOMATIC]
+    is_open = any(map(_may_begin_a_format, said[-3:]))
+    if not (is_open and right[0]) or earlier[-1].trailing_marks.strip(".,…"):
+        return None
+    if is_numeric(said[-1]) and is_numeric(right[0]) and right[0] not in (*SCALES, "hundred"):
+        return None
+    ended, opening = replace(earlier[-1], trailing_marks=""), later[0]
+    if opening.written.istitle() and loses_capital(opening.written, "", ""):
+        opening = replace(opening, written=opening.written.lower())
+    words = [*earlier[:-1], ended, opening, *later[1:]]
+    alone = formatted_tokens(words[: len(earlier)], "", settings)
+    joint = formatted_tokens(words, "", settings)
+    changed = (n for n, (a, b) in enumerate(zip(alone, joint, strict=False)) if a != b)
+    first = next(changed, None)
+    if first is None or not _is_number_or_title(joint[first]):
+        return None
+    if not all(token.is_word for token in alone[first:]):
+        return None
+    rest = [token for token in joint[first:] if token.words.start >= len(earlier)]
+    is_fragment = not rest or rest[0].text in STOPS
+    if is_marked and not (is_fragment or right.is_measure(0)):
+        return None
+    old = "".join(" " * (not token.joins_left) + token.text for token in alone[first:])
+    return Bridge(words, old.lstrip(), joint[first:])
+
+
+def bridged(
+    made: Composition,
+    words: Sequence[Word],
+    around: Surroundings,
+    thread: Thread,
+    settings: WritingSettings,
+) -> Composition:
+    """`made`, the composition of `words` alone, or one that also rewrites the end of the last."""
+    earlier = thread.last_words
+    if earlier and made.placed and around.may_revise and not around.selected:
+        has_guess = thread.ending in (Ending.GUESSED, Ending.FIRMED)
+        before = around.before[: len(around.before) - has_guess]
+        seam = around.before[: len(around.before) - made.erased_before]
+        seam += made.text[: made.placed[0].span.start]
+        found = bridge(earlier, words, seam.rstrip()[-1:] in PUNCTUATION, settings)
+        kept = before[: -len(found.old)] if found else ""
+        is_as_left = found and before[len(kept) :].lower() == found.old.lower()
+        if found and is_as_left and not context.takes_space_after(kept):
+            made = compose(
+                [_counted_from(len(earlier), token) for token in found.tokens],
+                replace(around, before=kept),
+                replace(thread, ending=Ending.PLAIN),
+                settings.punctuation is not Punctuation.SPOKEN,
+            )
+            erased = made.erased_before + len(around.before) - len(kept)
+            made, words = replace(made, erased_before=erased), found.words
+    return replace(made, thread=replace(made.thread, last_words=tuple(words[-REACH_WORDS:])))
+
+
+def _may_begin_a_format(key: str) -> bool:
+    is_listed = key in NUMBER_WORDS or key in listed("months") or key in mapping("titles")
+    return is_listed or any(map(str.isdigit, key))
+
+
+def _is_number_or_title(token: Token) -> bool:
+    is_title = token.text.partition(" ")[0] in mapping("titles").values()
+    return token.kind is Kind.FORMED and (is_title or any(map(str.isdigit, token.text)))
+
+
+def _counted_from(first: int, token: Token) -> Token:
+    return replace(token, words=range(max(token.words.start - first, 0), token.words.stop - first))
