@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
         )
 
     profile = Profile.named(arguments.profile)
-    field = AppendOnlyField(lambda text: print(text.strip(" ").removesuffix("\n"), flush=True))
+    field = AppendOnlyField(lambda text: print(as_lines(text), end="", flush=True))
     writer = Writer(field, WritingSettings.load(profile), serves={Request.MICROPHONE_OFF})
     model = choose_model(arguments.model)
     inbox: SimpleQueue[events.Event | None] = SimpleQueue()
@@ -45,6 +45,12 @@ def run(arguments: Namespace) -> int:
         session.expect(writer.expected())
         session.start(Microphone(arguments.device, recovers=True))
         return _print_until_off(inbox, session, writer)
+
+
+def as_lines(text: str) -> str:
+    """Each phrase ends its line, which stands for one spoken line break on either side of that."""
+    text = text.strip(" ").removeprefix("\n")
+    return text if not text or text.endswith("\n") else text + "\n"
 
 
 def _print_until_off(
