@@ -1,11 +1,21 @@
-"""A document as the bytes of a file. Whatever opens it shows the text as it was written."""
+"""A document as the bytes of a file, and back. Whatever opens it shows the text as written."""
 
 import io
 import os
 import re
 from collections.abc import Callable
 from datetime import datetime, timezone
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import ZipFile
 
+from dictate.errors import DictateError
+
+if TYPE_CHECKING:
+    from docx.document import Document
+
+_LARGEST_UNPACKED = 200_000_000  # Bytes, with any pictures.
+_IN_THE_FLOW = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom or ancestor::w:del)]"
 _INLINE_SYNTAX = re.compile(r"[\\`*_\[\]<~|]|&(?=#?\w+;)")
 _BLOCK_SYNTAX = re.compile(r"^(\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))")
 _OUTER_SPACE = re.compile(r"^\s|\s$")
@@ -27,6 +37,40 @@ def as_markdown(text: str) -> bytes:
 
 
 def as_docx(text: str) -> bytes:
+    file = io.BytesIO()
+    _word_document(text).save(file)
+    return file.getvalue()
+
+
+def read_docx(path: Path) -> tuple[str, bool]:
+    """Its text, and whether that is all there is to it, so that `as_docx` would lose nothing."""
+    import docx
+
+    try:
+        with ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > _LARGEST_UNPACKED:
+            raise DictateError(f"{path}: over {_LARGEST_UNPACKED // 10**6} MB unpacked; split it")
+        body = docx.Document(str(path)).element.body
+        text = "\n".join(
+            "".join(run.text for run in paragraph.xpath(f".//w:r{_IN_THE_FLOW}"))
+            for paragraph in body.xpath(f".//w:p{_IN_THE_FLOW}")
+        )
+    except DictateError:
+        raise
+    except Exception as error:  # The libraries have no one way to say that a file is broken.
+        reason = getattr(error, "strerror", None) or (
+            "cannot be read as docx; it may be damaged, or locked with a password"
+        )
+        raise DictateError(f"{path}: {reason}") from error
+    is_plain = not body.xpath(".//w:pPr | .//w:rPr | .//w:tbl")  # Quick, and usually enough.
+    return text, is_plain and body.xml == _word_document(text).element.body.xml
+
+
+FORMS: dict[str, Callable[[str], bytes]] = {".txt": as_text, ".md": as_markdown, ".docx": as_docx}
+
+
+def _word_document(text: str) -> "Document":
     """A paragraph for each line."""
     import docx
 
@@ -39,12 +83,7 @@ def as_docx(text: str) -> bytes:
     last = document.add_paragraph(last_line)
     for line in lines:
         last.insert_paragraph_before(line)  # Each `add_paragraph` would search the whole body.
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
-
-
-FORMS: dict[str, Callable[[str], bytes]] = {".txt": as_text, ".md": as_markdown, ".docx": as_docx}
+    return document
 
 
 def _escaped(line: str) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QIODevice, QObject, QSaveFile, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from dictate.errors import DictateError
-from dictate.export import FORMS
+from dictate.export import FORMS, read_docx
 from dictate.gui.editor import Editor
 from dictate.gui.page_journal import PageJournal
 from dictate.gui.user_profile import UserProfile
@@ -15,14 +15,16 @@ from dictate.textfile import read_text
 from dictate.writing.history import Edit
 
 LARGEST_BYTES = 10_000_000  # Over a million words.
-_PLAIN = ".txt"
-_TEXT_FILES = "Text (*.txt *.md);;All files (*)"
-_KINDS = {"Text (*.txt)": _PLAIN, "Markdown (*.md)": ".md", "Word document (*.docx)": ".docx"}
+_PLAIN, _WORD = ".txt", ".docx"
+_TEXT_FILES = "Documents (*.txt *.md *.docx);;All files (*)"
+_KINDS = {"Text (*.txt)": _PLAIN, "Markdown (*.md)": ".md", "Word document (*.docx)": _WORD}
+_ONLY_TEXT = "Only its text was opened, as a new document, so the file keeps its formatting."
 _Button = QMessageBox.StandardButton
 
 
 class Document(QObject):
     failed = Signal(str)
+    told = Signal(str)
     renamed = Signal()
 
     def __init__(self, editor: Editor, profile: UserProfile, window: QWidget) -> None:
@@ -34,7 +36,7 @@ class Document(QObject):
         self._journal_has_failed = False
         editor.edited.connect(self._record)
         editor.document().modificationChanged.connect(self._on_modification)
-        profile.changed.connect(self.follow_privacy)
+        profile.checked.connect(self.follow_privacy)
 
     @property
     def name(self) -> str:
@@ -59,13 +61,18 @@ class Document(QObject):
 
     def open(self, path: Path) -> None:
         try:
-            if path.is_file() and path.stat().st_size > LARGEST_BYTES:
-                raise DictateError(f"{path}: over {LARGEST_BYTES // 10**6} MB; open a part of it")
-            read_text(path)  # A file that cannot be opened is no reason to ask.
-            if self.may_discard():
-                self._begin(read_text(path), path)  # The answer may have saved this very file.
+            was_unsaved = self.is_unsaved
+            text, form = _read(path)  # A file that cannot be opened is no reason to ask.
+            if not self.may_discard():
+                return
+            if was_unsaved:
+                text, form = _read(path)  # The answer may have saved this very file.
         except DictateError as error:
             self.failed.emit(str(error))
+            return
+        self._begin(text, path if form else None, form or _PLAIN)
+        if not form:
+            self.told.emit(_ONLY_TEXT)
 
     def recover(self) -> bool:
         """Put the text of a window that was killed in place of ours, if there is any."""
@@ -160,8 +167,22 @@ class Document(QObject):
             self.journal.withhold(self._editor.text())
             return
         try:
-            self.journal.follow(edit, Draft(self._editor.text(), str(self.path or ""), self._form))
+            draft = Draft(self._editor.text(), str(self.path or ""), self._form)
+            self.journal.follow(edit, draft, must_wait=self._profile.is_being_checked())
         except DictateError as error:
             if not self._journal_has_failed:
                 self._journal_has_failed = True
                 self.failed.emit(str(error))
+
+
+def _read(path: Path) -> tuple[str, str | None]:
+    """The text, and the form to save it in; None if saving would spoil the file."""
+    too_large = DictateError(f"{path}: over {LARGEST_BYTES // 10**6} MB of text; open a part of it")
+    if path.suffix.lower() != _WORD:
+        if path.is_file() and path.stat().st_size > LARGEST_BYTES:
+            raise too_large
+        return read_text(path), _PLAIN
+    text, is_all = read_docx(path)
+    if len(text) > LARGEST_BYTES:
+        raise too_large
+    return text, _WORD if is_all else None

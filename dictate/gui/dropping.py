@@ -6,6 +6,8 @@ from PySide6.QtCore import QEvent, QMimeDatabase, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
+from dictate.export import FORMS
+
 
 class Dropping(QObject):
     dropped = Signal(list, list)  # The paths of the texts, and of all the others.
@@ -28,5 +30,10 @@ class Dropping(QObject):
 
     def _sort(self, files: list[Path]) -> None:
         kinds = QMimeDatabase()
-        texts = [file for file in files if kinds.mimeTypeForFile(str(file)).inherits("text/plain")]
+        texts = [
+            file
+            for file in files
+            if file.suffix.lower() in FORMS
+            or kinds.mimeTypeForFile(str(file)).inherits("text/plain")
+        ]
         self.dropped.emit(texts, [file for file in files if file not in texts])

@@ -197,6 +197,7 @@ class MainWindow(QMainWindow):
         routing.help_wanted.connect(self.dialogs.show_help)
         for told in (routing.told, self.correcting.told, self.lessons.told, self.playing.failed):
             told.connect(self.toast.tell)
+        self.document.told.connect(dictation.notice.tell)
         for failed in (self.document.failed, transcription.failed):
             failed.connect(dictation.report)
         for changed in (self.document.renamed, self.profile.changed, dictation.changed):

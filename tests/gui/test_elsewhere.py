@@ -14,6 +14,8 @@ from dictate.desktop.route import NoRoute, Route, taken
 from dictate.gui.elsewhere import Elsewhere
 from dictate.gui.elsewhere import hotkey as hotkey_module
 from dictate.gui.panels.preferences import HOLD
+from dictate.learning.erasing import erase
+from dictate.profile import Profile
 from dictate.session.events import State
 from dictate.transcript import Transcript
 from dictate.writing.mimicry import mimicked
@@ -226,6 +228,18 @@ def test_private_held_text_is_not_stored_nor_lost_on_closing(user):
     user.elsewhere.before_closing()
     assert user.window.document.is_unsaved
     assert user.window.editor.text() == "Take warfarin"
+
+
+def test_erased_held_text_returns_to_no_journal(user):
+    user.say_and_leave("take warfarin")
+    assert b"warfarin" in stored()
+    erase(Profile.named())
+
+    user.held.add("and rest", "")
+    assert b"and rest" in stored()
+    user.elsewhere.before_closing()
+    assert user.window.editor.text() == "Take warfarin and rest"
+    assert b"warfarin" not in stored()
 
 
 def test_a_password_is_typed_and_otherwise_unknown(user):

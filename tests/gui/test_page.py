@@ -233,6 +233,16 @@ def test_private_mode_from_outside_counts_before_the_phrase_lands(window, until,
     assert window.editor.text() == ""
 
 
+@pytest.mark.parametrize("is_private", [True, False])
+def test_nothing_is_journalled_until_a_changed_profile_has_been_read(window, until, is_private):
+    Profile.named().set_setting(PRIVATE, is_private)
+    say(window, "yes")
+    assert journals() == []
+
+    until(lambda: not window.profile.is_being_checked())
+    assert ["Yes" in each for each in journals()] == [True] * (not is_private)
+
+
 def test_private_text_is_not_journalled_once_private_mode_is_off(window, until):
     for is_private, phrase in ((True, "a secret"), (False, "and more")):
         Profile.named().set_setting(PRIVATE, is_private)

@@ -1,5 +1,6 @@
 import zipfile
 
+import docx
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QAccessible, QDragEnterEvent, QDropEvent
@@ -293,6 +294,34 @@ def test_the_name_or_the_chosen_kind_decides_the_form(window, answer, tmp_path):
     window.document.open(tmp_path / "a.md")
     window.commands["save"].trigger()
     assert (tmp_path / "a.md").read_text() == "2 \\* 3"
+
+
+def test_a_saved_docx_is_opened_and_saved_again(window, tmp_path):
+    text, path = "Dear Zoë,\n\n\tTwo  spaces <b> \n", tmp_path / "letter.docx"
+    window.editor.set_text(text)
+    window.document.save_to(path)
+    window.document.new()
+
+    window.document.open(path)
+    assert (window.editor.text(), window.document.path) == (text, path)
+    say(window, "go to end", "goodbye")
+    window.document.save()
+    assert docx.Document(str(path)).paragraphs[-1].text.lower() == "goodbye"
+
+
+def test_a_formatted_docx_is_opened_as_a_copy(window, tmp_path):
+    made = docx.Document()
+    made.add_heading("Lease")
+    made.add_table(1, 1).cell(0, 0).text = "Rent"
+    made.save(tmp_path / "lease.DOCX")
+    (tmp_path / "broken.docx").write_text("no archive")
+
+    window.document.open(tmp_path / "lease.DOCX")
+    assert (window.editor.text(), window.document.path) == ("Lease\nRent", None)
+    assert "keeps its formatting" in notice(window)
+    window.document.open(tmp_path / "broken.docx")
+    assert "cannot be read as docx" in notice(window)
+    assert window.editor.text() == "Lease\nRent"
 
 
 def test_a_damaged_profile_is_reported_and_left_alone(open_window, until):

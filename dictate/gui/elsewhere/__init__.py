@@ -93,7 +93,7 @@ class Elsewhere(QObject):
 
     def before_closing(self) -> None:
         """Held text that has no journal to wait in comes under the question about saving."""
-        if not self._window.profile.may_store:
+        if self.held.is_withheld or self._window.profile.is_being_checked():
             self.delivery.offer(EDIT)()
 
     def shut_down(self) -> None:

@@ -231,6 +231,7 @@ class Delivery(QObject):
         if command != DISCARD:
             end = editor.selection().end
             editor.select(Span(end, end))  # What is selected there may be out of sight.
-            put_at_cursor(editor, held.text)
+            with self._window.document.journal.withholding(held.is_withheld):
+                put_at_cursor(editor, held.text)
             self.told.emit("The held text is now in Dictate's document.")
         held.set_text("")

@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from dictate.errors import DictateError
 from dictate.gui.elsewhere.typist import put_at_cursor
+from dictate.gui.page_journal import PageJournal
 from dictate.gui.user_profile import UserProfile
-from dictate.journal import Draft, Journal
+from dictate.journal import Draft
 from dictate.session.destination import Destination
 from dictate.session.pieces import wording
 from dictate.transcript import Word
@@ -31,10 +32,10 @@ class Held(QObject):
         super().__init__()
         self.text, self.reason = "", _FROM_LAST_TIME
         self._profile = profile
-        self._journal = Journal(profile.name, "held")
+        self._journal = PageJournal(profile.name, "held")
         if profile.may_store and (draft := self._journal.recover()):
             self.text = draft.text
-        profile.changed.connect(self._follow_privacy)
+        profile.checked.connect(self._follow_privacy)
         self._follow_privacy()
 
     @property
@@ -42,6 +43,11 @@ class Held(QObject):
         text = " ".join(self.text.split())
         half = _SHOWN_CHARACTERS // 2
         return text if len(text) <= 2 * half else f"{text[:half]} … {text[-half:]}"
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether some of it was private, or has been erased from the disk."""
+        return self._journal.is_partial
 
     def add(self, text: str, reason: str) -> None:
         if text.strip():
@@ -69,14 +75,16 @@ class Held(QObject):
     def _follow_privacy(self) -> None:
         if self._profile.is_private:
             self._journal.erase_all()
-        else:
-            self._record(self.text)
+        self._record(self.text)
 
     def _record(self, old: str) -> None:
         if not self.text:
-            self._journal.clear()
-        elif self._profile.may_store:
+            self._journal.start_afresh()
+        elif not self._profile.may_store:
+            self._journal.withhold(self.text)
+        else:
+            must_wait = self._profile.is_being_checked()
             try:
-                self._journal.record(difference(old, self.text), Draft(self.text))
+                self._journal.follow(difference(old, self.text), Draft(self.text), must_wait)
             except DictateError as error:
                 self.failed.emit(str(error))
