@@ -91,5 +91,7 @@ def _print(attempt: Attempt, adaptations: Adaptations) -> None:
         f"Errors in {attempt.n_words} held-out words: {attempt.errors_before} unadapted, "
         f"{attempt.errors_after} adapted."
     )
+    if attempt.is_kept and attempt.errors_before == attempt.errors_after:
+        print("It was kept because it fits the sound of your voice better.")
     if attempt.n_left_out:
         print(f"Phrases left out because their text does not fit the audio: {attempt.n_left_out}.")

@@ -6,6 +6,7 @@ import pytest
 from dictate import paths
 from dictate.audio.files import AudioFile
 from dictate.errors import DictateError
+from dictate.gui.panels.chart import describe
 from dictate.gui.panels.learning import LearningWindow
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.correction import CORRECTIONS
@@ -91,6 +92,18 @@ def test_adapting_is_asked_for_charted_and_reset(learning, profile, asked, until
     until(lambda: learning.notice.label.text() == "Erased.")
     assert [each.written for each in Vocabulary(profile).entries()] == ["Typed"]
     assert not (stored(profile) or Adaptations(profile).adapted_models())
+
+
+@pytest.mark.parametrize(
+    ("errors", "is_kept", "ending"),
+    [
+        (370, True, "96.3% right, adapted or not. The adaptation was kept because it fits"),
+        (370, False, "96.3% right, adapted or not. The adaptation did no better"),
+        (369, True, "370 wrong unadapted and 369 adapted. The adaptation was kept."),
+    ],
+)
+def test_a_close_result_is_explained(errors, is_kept, ending):
+    assert ending in describe(Attempt("classic", 0, 20, 0, 60, 10_000, 370, errors, is_kept))
 
 
 def test_erasing_the_recordings_leaves_the_words(learning, profile, until):

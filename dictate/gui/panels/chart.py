@@ -25,11 +25,17 @@ def accuracies(attempt: Attempt) -> tuple[float, float]:
 
 def describe(attempt: Attempt) -> str:
     before, after = accuracies(attempt)
-    verdict = "It was kept." if attempt.is_kept else "It did no better, so it was not kept."
-    return (
-        f"Of {attempt.n_words:,} words held out for testing, the {attempt.model} model got "
-        f"{before:.1f}% right unadapted and {after:.1f}% adapted. {verdict}"
-    )
+    got = f"Of {attempt.n_words:,} words held out for testing, the {attempt.model} model got"
+    is_tie = attempt.errors_before == attempt.errors_after
+    if is_tie:
+        scores = f"{before:.1f}% right, adapted or not"
+    elif f"{before:.1f}" == f"{after:.1f}":
+        scores = f"{attempt.errors_before:,} wrong unadapted and {attempt.errors_after:,} adapted"
+    else:
+        scores = f"{before:.1f}% right unadapted and {after:.1f}% adapted"
+    verdict = "was kept" + " because it fits the sound of your voice better" * is_tie
+    verdict = verdict if attempt.is_kept else "did no better, so it was not kept"
+    return f"{got} {scores}. The adaptation {verdict}."
 
 
 class AccuracyChart(QWidget):
