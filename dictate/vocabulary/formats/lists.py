@@ -127,7 +127,7 @@ def _unquoted(text: str) -> str:
 
 def is_sphinx(lines: Lines, suffix: str) -> bool:
     """ "vitamin B" is a word and a phone too, so most lines must have a vowel among several."""
-    sample = [phones for _, _, phones in _sphinx_rows(lines[:SAMPLE])]
+    sample = [phones for _, _, phones in sphinx_rows(lines[:SAMPLE])]
     least = 1 if suffix == ".dict" else 2
     sounds = [[phone.upper().rstrip("012") for phone in phones] for phones in sample]
     said = [s for s in sounds if len(s) >= least and PHONES.issuperset(s)]
@@ -135,7 +135,7 @@ def is_sphinx(lines: Lines, suffix: str) -> bool:
 
 
 def read_sphinx(lines: Lines) -> Findings:
-    rows = _sphinx_rows(lines)
+    rows = sphinx_rows(lines)
     words = [word for _, word, _ in rows]
     # Older dictionaries are all in capitals, which says nothing of how their words are written.
     is_caseless = "".join(words).isupper() and max(map(len, words)) > LONGEST_ACRONYM
@@ -147,7 +147,7 @@ def read_sphinx(lines: Lines) -> Findings:
             yield Skipped(number, word, "It has no phones.")
 
 
-def _sphinx_rows(lines: Lines) -> list[tuple[int, str, list[str]]]:
+def sphinx_rows(lines: Lines) -> list[tuple[int, str, list[str]]]:
     rows = [(number, text.split()) for number, text in lines if not text.startswith(("#", ";;;"))]
     return [
         (number, _SPHINX_VARIANT.sub("", word), list(takewhile(lambda p: p[0] not in "#;", rest)))
