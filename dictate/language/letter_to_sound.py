@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +58,7 @@ class LetterToSound:
     """
 
     def __init__(self, arrays: Mapping[str, Array] | None = None) -> None:
-        """`arrays` stands in for the shipped model."""
+        """`arrays` stands in for the shipped model. It may do without the network."""
         if arrays is None:
             with np.load(WEIGHTS) as file:
                 arrays = dict(file)
@@ -74,11 +74,16 @@ class LetterToSound:
             np.exp(-COST_STEP_NATS * np.arange(256)).astype(np.float32),
         )
         self._struct = struct_of("dt_graphones", self._trie)
-        self._embeddings = arrays["embeddings"].astype(np.float32)
+        self._embeddings = arrays.get("embeddings", np.zeros(0)).astype(np.float32)
         self._layers = [
             (arrays[f"weights.{i}"].astype(np.float32), arrays[f"biases.{i}"].astype(np.float32))
             for i in range(3)
+            if "embeddings" in arrays
         ]
+
+    @property
+    def alphabet(self) -> Set[str]:
+        return self._letter_numbers.keys() - {BOUNDARY}
 
     def guesses(self, word: str, count: int = 3) -> list[Phones]:
         """Up to `count` different pronunciations in stressless ARPAbet, best first.
@@ -95,6 +100,15 @@ class LetterToSound:
 
     def _part_guesses(self, part: str, count: int) -> list[tuple[Phones, float]]:
         """With probabilities relative to that of the best."""
+        odds = self.odds(part, count)
+        if set(part) <= _CONSONANT_NAMES.keys():  # With no vowel it is most likely spelled out.
+            spelled = tuple(phone for letter in part for phone in _CONSONANT_NAMES[letter])
+            odds[spelled] = sum(odds.values()) + 1
+        best = max(odds.values(), default=1)
+        return [(phones, odds[phones] / best) for phones, _ in Counter(odds).most_common(count)]
+
+    def odds(self, part: str, count: int) -> dict[Phones, float]:
+        """Of about `count` pronunciations or more, for some letters of the alphabet."""
         letters = np.array([self._letter_numbers[letter] for letter in reversed(part)], np.uint8)
         wanted = _PATHS_PER_GUESS * max(count, 3)
         beam = max(_LEAST_BEAM, wanted)
@@ -117,14 +131,12 @@ class LetterToSound:
             phones = tuple([phone for graphone in path for phone in self._sounds[graphone]])
             if phones and score > -math.inf:
                 odds[phones] = odds.get(phones, 0) + math.exp(score)
-        if set(part) <= _CONSONANT_NAMES.keys():  # With no vowel it is most likely spelled out.
-            spelled = tuple(phone for letter in part for phone in _CONSONANT_NAMES[letter])
-            odds[spelled] = sum(odds.values()) + 1
-        best = max(odds.values(), default=1)
-        return [(phones, odds[phones] / best) for phones, _ in Counter(odds).most_common(count)]
+        return odds
 
     def _network_scores(self, letters: Array) -> Floats:
         """[letter][graphone]: log-probabilities, but for a constant in each row."""
+        if not self._layers:
+            return np.zeros((len(letters), lib.DT_MAX_GRAPHONES), np.float32)
         hidden = self._embeddings[windows(letters)].reshape(len(letters), -1)
         for weights, biases in self._layers:
             scores = hidden @ weights + biases

@@ -1,8 +1,10 @@
 """A pronouncing dictionary in flat arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 
@@ -34,6 +36,8 @@ def find_sorted(spellings: Array, spelling: str) -> int | None:
 class Lexicon:
     """Words are numbered in order of spelling, and entries (pronunciations) in order of sound."""
 
+    is_english: ClassVar[bool] = True  # And in CMU's phones, numbered as the shipped ones are.
+
     phone_names: Array
     spellings: Array  # UTF-8. PHRASE_START and PHRASE_END are among them, with no entries.
     phone_starts: Ints  # [entry + 1], into phones
@@ -43,10 +47,13 @@ class Lexicon:
     word_entries: Ints
 
     @classmethod
-    def from_words(cls, words: Mapping[str, Sequence[Pronunciation]]) -> "Lexicon":
+    def from_words(
+        cls, words: Mapping[str, Sequence[Pronunciation]], spare_phones: Iterable[str] = ()
+    ) -> "Lexicon":
         spellings = sorted({*words, PHRASE_START, PHRASE_END})
         variants = [words.get(spelling, ()) for spelling in spellings]
-        names = sorted({phone for word in variants for variant in word for phone in variant})
+        used = {phone for word in variants for variant in word for phone in variant}
+        names = sorted(used.union(spare_phones))
         numbers = {name: number for number, name in enumerate(names)}
         order, phone_starts, phones = pack_sorted(
             [bytes(map(numbers.__getitem__, variant)) for word in variants for variant in word]
@@ -61,6 +68,13 @@ class Lexicon:
             entry_starts=starts_from_counts(counts),
             word_entries=np.argsort(order).astype(np.int32),
         )
+
+    def words(self) -> dict[str, list[Pronunciation]]:
+        """What `from_words` was given."""
+        names, entries = self.phone_names[self.phones].tolist(), self.word_entries.tolist()
+        sounds = [tuple(names[first:end]) for first, end in pairwise(self.phone_starts.tolist())]
+        runs = zip(self.spellings.tolist(), pairwise(self.entry_starts.tolist()), strict=True)
+        return {word.decode(): [sounds[e] for e in entries[a:b]] for word, (a, b) in runs if a < b}
 
     def __len__(self) -> int:
         return len(self.spellings)

@@ -58,7 +58,7 @@ class LanguageModel:
         bigram: UserBigram | None = None,
         suppressed: Iterable[str] = (),
     ) -> None:
-        self.lexicon, self._ngram, self._bigram = lexicon, ngram, bigram
+        self.lexicon, self.ngram, self._bigram = lexicon, ngram, bigram
         self.added = added or UserLexicon.empty()
         self.suppressed = frozenset(map(fold, suppressed))
         self.shares = _shares(self.added)  # The probability of each added word.
@@ -72,13 +72,13 @@ class LanguageModel:
 
     def bigram_of(self, pairs: PairCounts) -> UserBigram | None:
         """For `with_user`. It is slow to make, and outlasts changes to the user's words."""
-        return UserBigram(pairs, self.lexicon, self._ngram) if pairs else None
+        return UserBigram(pairs, self.lexicon, self.ngram) if pairs else None
 
     def with_user(
         self, added: UserLexicon, bigram: UserBigram | None = None, suppressed: Iterable[str] = ()
     ) -> "LanguageModel":
         """The shipped model with these, in place of any earlier ones."""
-        return LanguageModel(self.lexicon, self._ngram, added, bigram, suppressed)
+        return LanguageModel(self.lexicon, self.ngram, added, bigram, suppressed)
 
     def with_marks(self, marks: tuple[str, ...]) -> "LanguageModel":
         """This model, listening for spoken marks too. Any that the lexicon lacks are left out."""
@@ -96,8 +96,8 @@ class LanguageModel:
     def shipped_words_after(self, previous: str) -> list[tuple[Row, float]]:
         """The rows that offer shipped words after a history, each with the weight of its route."""
         history = self._shipped_history(previous)
-        unigrams = SHIPPED_LAYER, self._ngram.unigram_row
-        rows = [((SHIPPED_LAYER, history), 0.0), (unigrams, float(self._ngram.backoffs[history]))]
+        unigrams = SHIPPED_LAYER, self.ngram.unigram_row
+        rows = [((SHIPPED_LAYER, history), 0.0), (unigrams, float(self.ngram.backoffs[history]))]
         if self._bigram and (counted := self._bigram.find(previous)) is not None:
             rows.append(((COUNTED_LAYER, counted), 0.0))
         return rows
@@ -115,7 +115,7 @@ class LanguageModel:
 
     def homophones(self, spelling: str) -> list[str]:
         """Those that the shipped n-gram knows, commonest first."""
-        word, unigrams = self.lexicon.find(spelling), self._ngram.unigrams
+        word, unigrams = self.lexicon.find(spelling), self.ngram.unigrams
         alike = [] if word is None else self.lexicon.homophones(word)
         known = sorted((-unigrams[other], other) for other in alike if unigrams[other] > -math.inf)
         spellings = (self.lexicon.spelling(other) for _, other in known)
@@ -124,12 +124,12 @@ class LanguageModel:
     @property
     def unigrams(self) -> Floats:
         """The shipped weight of each word of the lexicon."""
-        return self._ngram.unigrams
+        return self.ngram.unigrams
 
     def unigram_nats(self, spelling: str) -> float:
         """The shipped weight of a folded word, whatever came before."""
         word = self.lexicon.find(spelling)
-        return -math.inf if word is None else float(self._ngram.unigrams[word])
+        return -math.inf if word is None else float(self.ngram.unigrams[word])
 
     def is_ordinary(self, spelling: str) -> bool:
         return self.unigram_nats(spelling) > _ORDINARY_NATS
@@ -165,7 +165,7 @@ class LanguageModel:
             first_state = sum(run.n_states for run in runs)
             layer, nodes = graph.compile(first_state, self._numbered)
             layers, runs, starts = (*layers, layer), (*runs, nodes), (*starts, first_state)
-        return Grammar(layers, runs, starts, self._ngram, self.lexicon[PHRASE_END])
+        return Grammar(layers, runs, starts, self.ngram, self.lexicon[PHRASE_END])
 
     def _run_together(self, phrase: str) -> tuple[Pronunciation, ...]:
         variants = product(*map(self.lexicon.pronunciations, phrase.split()))
@@ -181,8 +181,8 @@ class LanguageModel:
         if predicted is None or word == PHRASE_START:
             return -math.inf
         if word == PHRASE_END:
-            return float(self._ngram.final_weights[history])
-        return self._ngram.weight(history, predicted, self.lexicon.entries(predicted)[0])
+            return float(self.ngram.final_weights[history])
+        return self.ngram.weight(history, predicted, self.lexicon.entries(predicted)[0])
 
     def _shipped_history(self, previous: str) -> int:
         """Nothing is listed after the end of a phrase, so it can stand in for an unknown word."""
@@ -191,7 +191,7 @@ class LanguageModel:
 
     @cached_property
     def _layers(self) -> tuple[Layer, Layer, Layer]:
-        ngram = self._ngram
+        ngram = self.ngram
         shipped = self._shipped_tree(ngram.row_starts, ngram.arc_entries, ngram.arc_weights)
         counted = self._shipped_tree(*self._bigram.shipped_rows) if self._bigram else shipped
         return shipped, counted, self._user_layer()
@@ -239,7 +239,7 @@ class LanguageModel:
     @cached_property
     def _histories(self) -> States:
         """A state for each word, with a route to each row that may follow it."""
-        ngram, bigram = self._ngram, self._bigram
+        ngram, bigram = self.ngram, self._bigram
         as_shipped = np.arange(len(self.lexicon) + (bigram.n_unshipped if bigram else 0))
         as_shipped[len(self.lexicon) :] = self.lexicon[PHRASE_END]
         unadded = math.log(self._unadded)

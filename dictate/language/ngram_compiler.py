@@ -10,6 +10,7 @@ from dictate.language.lexicon import PHRASE_END, PHRASE_START, Lexicon
 from dictate.language.ngram import Ngram
 
 _NO_WORD = -1
+_ROUNDING_NATS = 1e-5
 
 
 class Order(NamedTuple):
@@ -36,6 +37,45 @@ def compile_ngram(lexicon: Lexicon, vocabulary: Sequence[str], orders: Sequence[
         final_weights=bigram.weigh(every_word, phrase_end).astype(np.float32),
         **_trigram_gains(len(lexicon), bigram, bigrams, trigrams),
     )
+
+
+def decompile_ngram(lexicon: Lexicon, ngram: Ngram) -> list[Order]:
+    """The model that `compile_ngram` was given, in the lexicon's word numbers."""
+    every_word, end = np.arange(len(lexicon)), lexicon[PHRASE_END]
+    log_totals = ngram.context_backoffs[ngram.context_starts[:-1]]
+    first_entries = np.append(lexicon.word_entries, -1)[lexicon.entry_starts[:-1]]
+
+    def weigh(previous: Array, word: Array) -> Array:
+        weights = ngram.weights(previous, word, first_entries[word])
+        return np.where(word == end, ngram.final_weights[previous], weights)
+
+    rows = np.repeat(every_word, np.diff(ngram.row_starts)[:-1])
+    entries = ngram.arc_entries[: len(rows)]
+    once = first_entries[lexicon.entry_words[entries]] == entries
+    kept = np.column_stack((rows[once], lexicon.entry_words[entries[once]]))
+    kept_weights = ngram.arc_weights[: len(rows)][once] + log_totals[kept[:, 0]]
+    backed_off = ngram.backoffs + ngram.unigrams[end]
+    ending = np.flatnonzero(ngram.final_weights > backed_off + _ROUNDING_NATS)
+
+    previous = np.repeat(every_word, np.diff(ngram.context_starts))
+    contexts = np.column_stack((ngram.context_words, previous))
+    listed = np.column_stack((np.repeat(contexts, np.diff(ngram.word_starts), 0), ngram.words))
+    with np.errstate(invalid="ignore"):  # The start of a phrase is listed, but never predicted.
+        weights = ngram.word_gains + weigh(listed[:, 1], listed[:, 2])
+    is_pair = listed[:, 0] == _NO_WORD
+    is_triple = ~is_pair & np.isfinite(weights)
+
+    ends = np.column_stack((ending, np.full(len(ending), end)))
+    pairs = np.concatenate((kept, ends, listed[is_pair, 1:]))
+    pair_weights = (kept_weights, (ngram.final_weights + log_totals)[ending], weights[is_pair])
+    keys, wanted = _pair_keys(previous, ngram.context_words + 1), _pair_keys(*pairs.T[::-1]) + 1
+    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    pair_backoffs = np.where(keys[places] == wanted, ngram.context_backoffs[places], 0)
+    return [
+        Order(every_word[:, None], ngram.unigrams, ngram.backoffs + log_totals),
+        Order(pairs, np.concatenate(pair_weights), pair_backoffs),
+        Order(listed[is_triple], weights[is_triple], np.zeros(is_triple.sum())),
+    ]
 
 
 def _renumbered(order: Order, numbers: Array) -> Order:

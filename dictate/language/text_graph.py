@@ -1,12 +1,13 @@
 """Put written text into a word graph, by every way that it may have been said."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import islice, product
 from typing import TYPE_CHECKING, NamedTuple
 
+from dictate.language.foreign import ForeignLexicon, split_punctuation
 from dictate.language.grammar import Label
-from dictate.language.lexicon import Pronunciation, shipped_lexicon
+from dictate.language.lexicon import Lexicon, Pronunciation, shipped_lexicon
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import fold, split_marks, spoken_forms
 from dictate.language.word_graph import WordGraph
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 _LONGEST_ACRONYM = 6
 _LONGEST_TOKEN = 100
 _MOST_JOINED = 4
+
+LookUp = Callable[[str], Sequence[Pronunciation]]  # Gives none for an unknown word.
 
 
 class SpokenWord(NamedTuple):
@@ -37,25 +40,39 @@ class Token(NamedTuple):
 
 def read_token(text: str, language: LanguageModel) -> Token:
     """`forms` is empty for text that cannot be said, such as a dash or another script."""
+    return read_token_by(text, language.lexicon, language.pronunciations)
+
+
+def read_token_by(text: str, lexicon: Lexicon, pronunciations: LookUp) -> Token:
+    if isinstance(lexicon, ForeignLexicon):
+        return _foreign_token(text, lexicon, pronunciations)
     leading, written, trailing = split_marks(text)
     folded = fold(written)
     spelled_out = []
     if written.isupper() and folded.isalpha() and 1 < len(folded) <= _LONGEST_ACRONYM:
-        letters = [language.pronunciations(f"{letter}.") for letter in folded]
+        letters = [pronunciations(f"{letter}.") for letter in folded]
         spelled_out = [sum((names[0] for names in letters), ())] if all(letters) else []
 
-    known = language.pronunciations(folded) or language.pronunciations(f"{folded}.")
+    known = pronunciations(folded) or pronunciations(f"{folded}.")
     if known:
         return Token(leading, written, trailing, [[SpokenWord(folded, known)]], True)
     forms = [
-        [
-            SpokenWord(w, language.pronunciations(w) or [*guess_sounds(w), *spelled_out])
-            for w in form
-        ]
+        [SpokenWord(w, pronunciations(w) or [*guess_sounds(w), *spelled_out]) for w in form]
         for form in (spoken_forms(folded) if len(folded) <= _LONGEST_TOKEN else [])
     ]
     sayable = [form for form in forms if all(word.pronunciations for word in form)]
     return Token(leading, written, trailing, sayable, False)
+
+
+def _foreign_token(text: str, lexicon: ForeignLexicon, pronunciations: LookUp) -> Token:
+    leading, written, trailing = split_punctuation(text)
+    if len(written) > _LONGEST_TOKEN:
+        return Token(leading, written, trailing, [], False)
+    words = lexicon.words_in(written, pronunciations)
+    known = [pronunciations(word) for word in words]
+    form = [SpokenWord(w, own or lexicon.guesses(w)) for w, own in zip(words, known, strict=True)]
+    forms = [form] if form and all(word.pronunciations for word in form) else []
+    return Token(leading, written, trailing, forms, len(known) == 1 and bool(known[0]))
 
 
 def token_label(token: Token, form: list[SpokenWord], origin: Origin) -> Label:
