@@ -4,6 +4,7 @@ The standard library waits without limit for a name, and then its whole timeout 
 """
 
 import socket
+import ssl
 import time
 from collections.abc import Callable
 from http.client import HTTPConnection
@@ -18,12 +19,15 @@ from urllib.request import (
     build_opener,
 )
 
+import truststore
+
 PATIENCE_S = 6.0  # Enough to ask a second name server, or to send a lost packet twice more.
 _STAGGER_S = 0.25  # Between the tries of a host's addresses (RFC 8305).
 
 
 def opener() -> OpenerDirector:
-    return build_opener(_Http, _Https)
+    # The OpenSSL that a package bundles does not know where the system keeps its certificates.
+    return build_opener(_Http, _Https(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
 
 
 class _Impatient(AbstractHTTPHandler):
