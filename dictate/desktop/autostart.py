@@ -31,9 +31,11 @@ def set_start_at_login(is_wanted: bool, arguments: Sequence[str] = ()) -> None:
 
 
 def _program() -> list[str]:
-    if getattr(sys, "frozen", False):
-        return [sys.executable]
-    windowless = Path(sys.executable).with_name("pythonw.exe")
+    """The `dictate` command where there is one, since `-m` also finds modules in the working
+    directory. That of Windows would open a console."""
+    command, windowless = map(Path(sys.executable).with_name, ("dictate", "pythonw.exe"))
+    if command.is_file():
+        return [str(command)]
     return [str(windowless) if windowless.exists() else sys.executable, "-m", "dictate"]
 
 
@@ -72,6 +74,7 @@ else:
         settings = [f"{n}={v}" for n in ("DICTATE_HOME", "DICTATE_MODELS") if (v := os.getenv(n))]
         line = " ".join(map(_quoted, ["env", *settings, *command] if settings else command))
         text = f"[Desktop Entry]\nType=Application\nName=Dictate\nIcon=dictate\nExec={line}\n"
+        text += f"TryExec={_escaped(command[0])}\n"  # Once Dictate is removed, the entry is idle.
         _entry().parent.mkdir(parents=True, exist_ok=True)
         _entry().write_bytes(os.fsencode(text))
 
@@ -81,4 +84,7 @@ else:
     def _quoted(argument: str) -> str:
         """The specification escapes twice: as an argument, and then as a string."""
         quoted = '"' + re.sub(r'(["`$\\])', r"\\\1", argument) + '"'
-        return quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%")
+        return _escaped(quoted).replace("%", "%%")
+
+    def _escaped(text: str) -> str:
+        return text.replace("\\", "\\\\").replace("\n", "\\n")

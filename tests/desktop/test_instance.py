@@ -75,11 +75,14 @@ def test_toggle_starts_without_numpy(dictate, environment):
     assert "import 'numpy'" not in err
 
 
-def test_starting_at_login_can_be_turned_on_and_off(environment):
+def test_starting_at_login_can_be_turned_on_and_off(environment, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    (program := tmp_path / "dictate").touch()
     entry = Path(environment["HOME"], ".config", "autostart", "dictate.desktop")
     autostart.set_start_at_login(True, ["--profile", "Dr 100%"])
-    command = shlex.split(entry.read_text().partition("Exec=")[2])
-    assert command[-5:] == [sys.executable, "-m", "dictate", "--profile", "Dr 100%%"]
+    fields = dict(line.split("=", 1) for line in entry.read_text().splitlines()[1:])
+    assert shlex.split(fields["Exec"])[-3:] == [str(program), "--profile", "Dr 100%%"]
+    assert fields["TryExec"] == str(program)
     assert autostart.starts_at_login()
 
     entry.write_text(entry.read_text() + "Hidden=true\n")
