@@ -15,10 +15,9 @@ from dictate import Recognizer
 from dictate.audio.cutter import PhraseCutter
 from dictate.audio.files import read_audio
 from dictate.cancellation import Cancellation
-from dictate.decoder import Window
+from dictate.decoder import LONGEST_COMMAND_S, Window
 from dictate.evaluation import count_errors, normalize
 from dictate.language.spoken_forms import letters_of
-from dictate.search.commands import LONGEST_COMMAND_S
 from dictate.session.destination import SERVED
 from dictate.transcript import Transcript
 from dictate.writing.field import Ability, MemoryField

@@ -17,16 +17,14 @@ from dictate.language.expected import Expected
 from dictate.language.grammar import GRAPH_LAYER
 from dictate.language.model import LanguageModel
 from dictate.language.respelling import respelled, without_needless_capitals
-from dictate.search.beside_draft import DraftSearch
 from dictate.search.command_graph import command_graph
-from dictate.search.commands import LONGEST_COMMAND_S
 from dictate.search.draft_graph import Choice
-from dictate.search.marks import drafted_marks
 from dictate.search.path import Span
 from dictate.search.search import Search
 from dictate.search.spelling import add_loop
 from dictate.transcript import Origin, Word, between
 
+LONGEST_COMMAND_S = 6.0
 _COMMAND_NATS = -6.0  # For a phrase to be some one command, where there is no draft.
 # A command that is less sure, or longer, counts only if the n-gram finds its words too.
 _SURE_COMMAND, _MOST_COMMAND_WORDS = 0.5, 8
@@ -105,6 +103,8 @@ class Decoder:
         elif not evidence.draft:
             choices = self._lone_word(evidence, language, expected, cancellation)
         else:
+            from dictate.search.beside_draft import DraftSearch  # Slow to import.
+
             choices = DraftSearch(
                 evidence,
                 language,
@@ -187,6 +187,8 @@ def _opens_command(words: list[Word], start_s: float, expected: Expected) -> boo
 
 
 def _marks_among(words: list[Word], expected: Expected) -> list[str]:
+    from dictate.search.marks import drafted_marks
+
     said = [part for word in words for part in word.spoken.split()]
     return [name for _, name in drafted_marks(said, expected.marks)]
 

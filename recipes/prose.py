@@ -1,4 +1,4 @@
-"""Make resources/writing/prose.json.xz: where sentences end, and which words are names.
+"""Make resources/writing/prose: where sentences end, and which words are names.
 
     python recipes/prose.py TEXT.txt.xz...
 
@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dictate.writing.prose import TABLE, breaking_features, ending_features, plain_words
+from dictate.writing.prose import breaking_features, ending_features, plain_words, table_file
 
 MOST_SENTENCES = 45_000  # From each file, so that no kind of text rules.
 FEWEST_SIGHTINGS = 6
@@ -94,7 +94,9 @@ def main() -> None:
         "ordinary": ordinary,
         "names": names,
     }
-    TABLE.write_bytes(lzma.compress(json.dumps(table, separators=(",", ":")).encode()))
+    for name, part in table.items():
+        text = json.dumps(part, separators=(",", ":"))
+        table_file(name).write_bytes(lzma.compress(text.encode()))
     print({name: len(part) for name, part in table.items()})
 
 

@@ -17,7 +17,6 @@ from dictate.search.draft_graph import Choice
 from dictate.search.path import Path
 from dictate.search.verdicts import Proposal
 
-LONGEST_COMMAND_S = 6.0
 _MOST_OTHER_PHONES = 0.6  # As a share of the phrase's; a command further off is not searched for.
 _COMMAND_ODDS = 1.0
 _MARGIN_SHARE = 0.55

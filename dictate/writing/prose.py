@@ -1,6 +1,6 @@
 """What ordinary English suggests: where sentences end, and which words are names.
 
-The table is made by recipes/prose.py. Odds are natural logarithms, for a pause that is beforehand
+The tables are made by recipes/prose.py. Odds are natural logarithms, for a pause that is beforehand
 as likely to be within a sentence as at its end.
 """
 
@@ -8,12 +8,11 @@ import json
 import lzma
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
 
 from dictate.paths import RESOURCES
-
-TABLE = RESOURCES / "writing" / "prose.json.xz"
 
 _WORD = re.compile(r"[^\W_]+(?:['.,:][^\W_]+)*")
 _LONG_SENTENCE_WORDS = 6
@@ -25,12 +24,31 @@ _ORDINARY_ENDING = re.compile(
 )
 
 
-@dataclass(frozen=True)
 class Prose:
-    ending: Mapping[str, float]  # Weights of `ending_features`.
-    breaking: Mapping[str, float]  # Weights of `breaking_features`.
-    ordinary: frozenset[str]  # Words that are mostly in lower case within a sentence.
-    names: Mapping[str, str]  # Words that hardly ever are, and how they are written.
+    """Each table is read when it is first needed, since a recording seldom needs them all."""
+
+    @cached_property
+    def ending(self) -> Mapping[str, float]:
+        """Weights of `ending_features`."""
+        return dict(_read("ending"))
+
+    @cached_property
+    def breaking(self) -> Mapping[str, float]:
+        """Weights of `breaking_features`."""
+        return dict(_read("breaking"))
+
+    @cached_property
+    def ordinary(self) -> frozenset[str]:
+        """Words that are mostly in lower case within a sentence."""
+        return frozenset(_read("ordinary"))
+
+    @cached_property
+    def names(self) -> Mapping[str, str]:
+        """Words that hardly ever are, and how they are written."""
+        return {name.lower(): name for name in _read("names")}
+
+    def read_all(self) -> None:
+        _ = self.ending, self.breaking, self.ordinary, self.names
 
     def odds_of_ending(self, left: Sequence[str]) -> float:
         """That a sentence is complete after these of its `plain_words`."""
@@ -51,9 +69,15 @@ class Prose:
 
 @cache
 def shipped_prose() -> Prose:
-    table = json.loads(lzma.decompress(TABLE.read_bytes()))
-    names = {name.lower(): name for name in table["names"]}
-    return Prose(table["ending"], table["breaking"], frozenset(table["ordinary"]), names)
+    return Prose()
+
+
+def table_file(name: str) -> Path:
+    return RESOURCES / "writing" / "prose" / f"{name}.json.xz"
+
+
+def _read(name: str) -> Any:
+    return json.loads(lzma.decompress(table_file(name).read_bytes()))
 
 
 def plain_words(text: str) -> list[str]:

@@ -7,7 +7,6 @@ from functools import partial
 from dictate.errors import DictateError
 from dictate.language.expected import Expected
 from dictate.transcript import Word
-from dictate.writing.bridging import bridged
 from dictate.writing.commands import Call, calls, commands, phrases_of
 from dictate.writing.composing import Composition, Surroundings, Thread, apart, compose
 from dictate.writing.context import CONTEXT_CHARACTERS
@@ -22,6 +21,7 @@ from dictate.writing.marks import Hearing, with_marks
 from dictate.writing.outcome import Heard, Mode, Outcome, Placed, Request
 from dictate.writing.phrasing import formatted_tokens, heard_tokens
 from dictate.writing.prose import shipped_prose
+from dictate.writing.reaching_back import bridged
 from dictate.writing.settings import Punctuation, WritingSettings
 from dictate.writing.spelling import spelled, vocabulary_of
 from dictate.writing.tokens import Kind, Token, merged
@@ -52,7 +52,7 @@ class Writer:
         self.is_asleep = False
         self._field = field
         self.forget()
-        shipped_prose()  # So that the first phrase does not wait for it.
+        shipped_prose().read_all()  # So that the first phrase does not wait for it.
 
     def forget(self) -> None:
         """Drop all that is known of earlier phrases, as when another document is opened."""
