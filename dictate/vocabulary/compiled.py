@@ -47,7 +47,9 @@ def active_words(database: sqlite3.Connection, application: str) -> tuple[UserLe
         (application,),
     ).fetchall()
     lexicon = _whole_lexicon(database)
-    return lexicon.only(np.isin(lexicon.groups, dictionaries)), [row[0] for row in suppressed]
+    if len(lexicon.groups):  # For no words at all, NumPy would import its masked arrays.
+        lexicon = lexicon.only(np.isin(lexicon.groups, dictionaries))
+    return lexicon, [row[0] for row in suppressed]
 
 
 def lessons_with_pairs(database: sqlite3.Connection) -> list[tuple[int, float]]:
