@@ -1,0 +1,1 @@
+"""Self-contained packages for Linux and Windows. `packaging/build` runs this."""

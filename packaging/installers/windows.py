@@ -1,0 +1,54 @@
+"""The Windows installer, built on Linux: a plain Python and a DLL from MinGW, packed by NSIS."""
+
+import io
+import os
+import sys
+import zipfile
+from importlib.resources import files
+from pathlib import Path
+
+from installers.project import DIST, ICON, ROOT, VERSION, kilobytes, run, template, write
+from installers.runtime import WINDOWS
+from installers.tree import assemble
+
+COMPILER = "x86_64-w64-mingw32-gcc"
+_ICON_PIXELS = 128
+
+
+def installer() -> Path:
+    tree, package = assemble(WINDOWS), DIST / f"dictate-{VERSION}-windows-x86_64.exe"
+    native = tree / WINDOWS.site / "dictate" / "native"
+    (native / "libdictate.so").unlink()
+    build = (sys.executable, ROOT / "packaging" / "build_native.py")
+    run(*build, native / "libdictate.dll", "-s", env=os.environ | {"CC": COMPILER})
+    write(tree / "bin" / "dictate.exe", _console_launcher(tree))
+    _draw_icon(tree / "dictate.ico")
+
+    script = template(
+        "dictate.nsi",
+        PACKAGE=package,
+        TREE=tree.name,
+        KILOBYTES=kilobytes(tree),
+        PYTHON_DLL=Path(WINDOWS.path_file).with_suffix(".dll"),
+    )
+    run("makensis", "-V2", "-WX", write(tree.parent / "dictate.nsi", script))
+    return package
+
+
+def _console_launcher(tree: Path) -> bytes:
+    """The kind that pip makes: distlib's stub, the interpreter's path, and a zipped script."""
+    script = io.BytesIO()
+    with zipfile.ZipFile(script, "w") as archive:
+        archive.write(tree / WINDOWS.site / "dictate" / "__main__.py", "__main__.py")
+    stub = (files("distlib") / "t64.exe").read_bytes()
+    return stub + b"#!<launcher_dir>\\..\\python.exe -I\r\n" + script.getvalue()
+
+
+def _draw_icon(file: Path) -> None:
+    from PySide6.QtCore import QSize
+    from PySide6.QtGui import QImageReader
+
+    reader = QImageReader(str(ICON))
+    reader.setScaledSize(QSize(_ICON_PIXELS, _ICON_PIXELS))
+    if not reader.read().save(str(file)):
+        raise OSError(f"{ICON.name} could not be drawn: {reader.errorString()}")
