@@ -50,7 +50,7 @@ def run_application(
     instance.serve(elsewhere.on_request)
     elsewhere.tray.put_away() if is_in_background else window.show()
     if not (window.preferences.first_start_done or is_in_background):
-        window.dialogs.show_welcome()
+        window.dialogs.show_welcome_once_placed()
     try:
         return application.exec()
     finally:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog
 
 from dictate.audio.source import AudioSource
@@ -37,6 +38,11 @@ class Dialogs:
         window, backend = self._window, self._backend
         given = (window.preferences, backend.microphone, backend.list_microphones)
         self._show("welcome", lambda: WelcomeDialog(window, window.theme, *given))
+
+    def show_welcome_once_placed(self) -> None:
+        """A dialog is centred on where its parent is, which is not known until that is drawn."""
+        window, once = self._window, Qt.ConnectionType.SingleShotConnection
+        window.editor.painted.connect(lambda: QTimer.singleShot(0, window, self.show_welcome), once)
 
     def show_settings(self) -> None:
         from dictate.gui.panels.settings import SettingsDialog

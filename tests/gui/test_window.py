@@ -324,6 +324,18 @@ def test_a_formatted_docx_is_opened_as_a_copy(window, tmp_path):
     assert window.editor.text() == "Lease\nRent"
 
 
+def test_the_welcome_is_centred_on_where_the_window_ends_up(window, until):
+    window.hide()
+    window.setGeometry(0, 0, 760, 480)
+    window.dialogs.show_welcome_once_placed()
+    window.move(30, 200)
+    window.show()
+    until(lambda: "welcome" in window.dialogs.made)
+
+    offset = window.dialogs.made["welcome"].geometry().center() - window.geometry().center()
+    assert max(abs(offset.x()), abs(offset.y())) < 50
+
+
 def test_a_damaged_profile_is_reported_and_left_alone(open_window, until):
     profile = Profile.named()
     profile.path.parent.mkdir(parents=True)
