@@ -1,13 +1,13 @@
 """Lists of recordings with their true text."""
 
-import csv
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from dictate.errors import DictateError
+from dictate.rows import Rows, read_rows
 from dictate.textfile import read_text
 
+MOST_LINES = 1_000_000
 _COLUMNS = ("audio", "speaker", "text")
 _SEPARATORS = "\t,;|"
 
@@ -26,11 +26,14 @@ def read_manifest(path: Path | str) -> list[Recording]:
     order, quotes or empty rows. The audio files are not opened.
     """
     path = Path(path)
-    lines = [line + "\n" for line in read_text(path).split("\n")]
+    text = read_text(path)
+    if text.count("\n") > MOST_LINES:
+        raise DictateError(f"{path}: more than {MOST_LINES:,} lines; split it")
+    lines = [line + "\n" for line in text.split("\n")]
     header_index, separator, names = _find_header(path, lines)
 
     recordings = []
-    for line_number, cells in _rows(lines, header_index + 1, separator):
+    for line_number, cells in _rows(path, lines, header_index + 1, separator):
         if not any(cells) or _column_names(cells) == names:
             continue
         where = f"{path}, line {line_number}"
@@ -65,26 +68,12 @@ def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     )
 
 
-def _rows(lines: list[str], first: int, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The line number and the trimmed cells of each row from `lines[first]` on.
+def _rows(path: Path, lines: list[str], first: int, separator: str) -> Rows:
+    def holds_a_row(cell: str) -> bool:
+        return any(line.count(separator) >= len(_COLUMNS) - 1 for line in cell.split("\n")[1:])
 
-    A spreadsheet's quotes enclose a cell. In a typed table they are part of the text, and one
-    that is never closed must not swallow the rows below it.
-    """
-    index = first
-    while index < len(lines):
-        rest = (lines[later] for later in range(index, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            cells = next(reader)
-            is_typed = any(_holds_a_row(cell, separator) for cell in cells)
-        except csv.Error:
-            is_typed = True
-        if is_typed:
-            cells = lines[index].split(separator)
-        yield index + 1, [cell.replace("\n", " ").strip() for cell in cells]
-        index += 1 if is_typed else reader.line_num
-
-
-def _holds_a_row(cell: str, separator: str) -> bool:
-    return any(line.count(separator) >= len(_COLUMNS) - 1 for line in cell.split("\n")[1:])
+    try:
+        for number, cells in read_rows(lines, separator, first, holds_a_row):
+            yield number, [cell.replace("\n", " ") for cell in cells]
+    except DictateError as error:
+        raise DictateError(f"{path}: {error}") from error

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from dictate.cli.arguments import build_parser
 from dictate.cli.terminal import complain
-from dictate.errors import DictateError
+from dictate.errors import OUT_OF_MEMORY, DictateError
 
 # As a shell reports a death by SIGINT and by SIGPIPE.
 _INTERRUPTED = 130
@@ -31,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _BROKEN_PIPE
     except DictateError as error:
         complain(str(error))
+        return 1
+    except MemoryError:
+        complain(OUT_OF_MEMORY)
         return 1
     except OSError as error:
         reason = error.strerror or str(error)

@@ -1,7 +1,6 @@
 """Bring a file of words in: first a preview, which changes nothing, and then one lesson."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from dictate.errors import DictateError
@@ -64,8 +63,7 @@ def preview_import(
     progress: Progress = unwatched,
 ) -> ImportPreview:
     """By default, entries go to the dictionaries that the file names, or one named after it."""
-    form, unread = read_words(path)
-    findings = list(islice(unread, MOST_SAYINGS + 1))
+    form, findings = read_words(path, MOST_SAYINGS + 1)
     if len(findings) > MOST_SAYINGS:
         raise DictateError(
             f"{path}: more than {MOST_SAYINGS:,} words, which is all a profile holds"

@@ -66,7 +66,7 @@ def read_document(path: Path) -> Iterator[str]:
         if size > (largest := LARGEST_MAILBOX if suffix == ".mbox" else LARGEST_DOCUMENT):
             raise DictateError(f"{path}: larger than {largest // 10**6:,} MB; split it")
         yield from READERS[suffix](path)
-    except DictateError:
+    except (DictateError, MemoryError):
         raise
     except Exception as error:  # The libraries have no one way to say that a file is broken.
         reason = getattr(error, "strerror", None) or (

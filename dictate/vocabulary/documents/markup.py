@@ -6,10 +6,10 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.sax import ContentHandler
 from xml.sax.handler import feature_namespaces
-from zipfile import ZipFile
 
 from defusedxml.expatreader import create_parser
 
+from dictate.archives import open_zip
 from dictate.errors import DictateError
 
 _LARGEST_XML = 100_000_000  # Bytes, unpacked.
@@ -106,7 +106,7 @@ def _zipped_text(path: Path, members: str, elements: Mapping[str, str]) -> Itera
         def characters(self, content: str) -> None:
             prose.add(content)
 
-    with ZipFile(path) as archive:
+    with open_zip(path) as archive:
         parts = [part for part in archive.infolist() if re.fullmatch(members, part.filename)]
         if sum(part.file_size for part in parts) > _LARGEST_XML:
             raise DictateError(f"{path}: its text is over {_LARGEST_XML // 10**6} MB; split it")

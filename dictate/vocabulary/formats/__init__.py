@@ -1,12 +1,13 @@
 """Recognise a file of words by what is in it. Its suffix only settles doubts."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 from dictate.errors import DictateError
 from dictate.textfile import read_text
 from dictate.vocabulary.formats import contacts, dragon, lists, tables
-from dictate.vocabulary.formats.found import Findings, NotAList
+from dictate.vocabulary.formats.found import Findings, Found, NotAList, Skipped
 
 LARGEST_FILE = 200_000_000  # Bytes. Contacts come with photographs.
 _MOST_LINES = 3_000_000
@@ -16,20 +17,16 @@ _XML = re.compile(r"<(\?xml|!DOCTYPE|!--|WordExport)")
 _OTHER_DOCUMENT = re.compile(r'\{\\rtf|%PDF-|<html|\{\s*"[^"\n]*"\s*:|\[\s*(\{|"[^"\n]*",)', re.I)
 
 
-def read_words(path: Path) -> tuple[str, Findings]:
-    """The name of the file's format, and what it holds."""
-    try:
-        if path.stat().st_size > LARGEST_FILE or path.is_char_device():
-            raise DictateError(f"{path}: larger than {LARGEST_FILE // 10**6} MB; split it")
-    except OSError as error:
-        raise DictateError(f"{path}: {error.strerror}") from error
+def read_words(path: Path, most: int) -> tuple[str, list[Found | Skipped]]:
+    """The name of the file's format, and the first of what it holds."""
     if path.suffix.lower() in _SPREADSHEETS:
         raise DictateError(f"{path}: a spreadsheet cannot be read as it is; save it as CSV")
-    text = read_text(path).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
+    text = read_text(path, LARGEST_FILE).replace("\N{ZERO WIDTH NO-BREAK SPACE}", "")
     if text.startswith("```"):  # Copied from a chat or from Markdown.
         text = _FENCE.sub("", text)
     try:
-        return _recognised(text, path.suffix.lower())
+        form, findings = _recognised(text, path.suffix.lower())
+        return form, list(islice(findings, most))
     except DictateError as error:
         raise type(error)(f"{path}: {error}") from error
 

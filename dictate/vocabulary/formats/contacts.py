@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from dictate.language.spoken_forms import fold
+from dictate.vocabulary.entry import LONGEST_WRITTEN
 from dictate.vocabulary.formats.found import Findings, Found, Skipped
 
 # Each field of a contact, and the columns in which Google and Outlook keep it.
@@ -120,6 +121,6 @@ def _note(contact: dict[str, str], name: str, parts: list[str | list[str]]) -> N
     if name == "N":
         contact.update(zip(("last", "first", "middle"), texts, strict=False))
     elif name == "NICKNAME":
-        contact["nickname"] = f"{contact.get('nickname', '')},{texts[0]}"
+        contact["nickname"] = f"{contact.get('nickname', '')},{texts[0]}"[:LONGEST_WRITTEN]
     else:
         contact[_PROPERTIES[name]] = texts[0]

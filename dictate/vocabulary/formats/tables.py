@@ -1,14 +1,13 @@
 """Words and contacts from a spreadsheet: any separator, a title, other columns, empty rows."""
 
-import csv
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import islice
 
 from dictate.errors import DictateError
 from dictate.language.spoken_forms import letters_of
+from dictate.rows import Rows, read_rows
 from dictate.vocabulary.entry import LONGEST_SPOKEN
 from dictate.vocabulary.formats import contacts
 from dictate.vocabulary.formats.found import Findings, Found, Lines, Skipped
@@ -48,15 +47,13 @@ _LONGEST_HEADING = 100
 _ALIKE = 0.5  # The share of their phones that a word and its spoken form usually have in common.
 _SPELLED_ALIKE = 0.7  # Of their letters.
 
-Rows = Iterator[tuple[int, list[str]]]
-
 
 def read_table(text: str, lines: Lines, suffix: str) -> tuple[str, Findings] | None:
     """None if it has one column. `lines` are those of `text`."""
     raw = [line + "\n" for line in text.split("\n")]
     for number, _ in lines[:_MOST_TITLE_ROWS]:
         for separator in (each for each in _DIVIDERS if each in raw[number - 1]):
-            _, header = next(_rows([raw[number - 1]], separator))
+            _, header = next(read_rows([raw[number - 1]], separator))
             fields = [_field(cell) for cell in header]
             known = set(fields) - {""}
             if len(known) < 2 and not _is_divided(raw[number - 1 :], separator, suffix):
@@ -88,18 +85,8 @@ def _is_divided(raw: list[str], separator: str, suffix: str) -> bool:
 
 
 def _rows(raw: list[str], separator: str, first: int = 0) -> Rows:
-    """Each row that is not empty. A quote that is never closed is part of its cell."""
-    index = first
-    while index < len(raw):
-        rest = (raw[later] for later in range(index, len(raw)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            cells, length = next(reader), reader.line_num
-        except csv.Error:
-            cells, length = raw[index].split(separator), 1
-        if any(cells := [cell.strip() for cell in cells]) or len(raw) == 1:
-            yield index + 1, cells
-        index += length
+    """Those that are not empty."""
+    return (row for row in read_rows(raw, separator, first) if any(row[1]))
 
 
 def _under_header(fields: list[str], rows: Rows, separator: str) -> tuple[str, Findings]:
