@@ -1,6 +1,7 @@
 """What libsndfile passes over in silence: files cut short, and files that omit their length."""
 
 import os
+import sys
 from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
@@ -123,7 +124,10 @@ def _xing_frame(model_header: bytes, n_frames: int) -> bytes:
 
 
 class RepairedFile:
-    """A read-only view of a file with a Repair applied."""
+    """A read-only view of a file with a Repair applied.
+
+    A decoder would swallow a fault of the disk, so it is shown the end, and `check` raises later.
+    """
 
     def __init__(self, file: BinaryIO, repair: Repair) -> None:
         self._file = file
@@ -131,17 +135,26 @@ class RepairedFile:
         self._shift = repair.replaces - len(repair.head)
         self._size = file.seek(0, os.SEEK_END) - self._shift
         self._position = 0
+        self._fault: OSError | None = None
+
+    def check(self) -> None:
+        if self._fault:
+            raise self._fault
 
     def tell(self) -> int:
         return self._position
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = max(0, (0, self._position, self._size)[whence] + offset)
+        self._position = min(max(0, (0, self._position, self._size)[whence] + offset), sys.maxsize)
         return self._position
 
     def read(self, count: int) -> bytes:
         data = self._head[self._position : self._position + count]
-        if len(data) < count:
-            data += _read(self._file, self._position + len(data) + self._shift, count - len(data))
+        if len(data) < count and self._position < self._size:
+            position = self._position + len(data) + self._shift
+            try:
+                data += _read(self._file, position, count - len(data))
+            except OSError as error:
+                self._fault = error
         self._position += len(data)
         return data

@@ -16,14 +16,14 @@ import soundfile
 
 from dictate.arrays import Floats
 from dictate.audio.containers import CutShort, Repair, RepairedFile, inspect
-from dictate.audio.conversion import Converter
+from dictate.audio.conversion import RATES, Converter
+from dictate.audio.interrupts import interrupts_deferred
 from dictate.audio.media import MediaFile, Unusable, container_of
 from dictate.audio.opus_stamps import is_misstamped, write_restamped
 from dictate.errors import DictateError
 
 _BLOCK_S = 4
 _LARGEST_BLOCK = 1 << 19  # Values, over all channels.
-_LOWEST_RATE = 1000
 _UNKNOWN_FRAMES = 1 << 62
 _MP3_SLACK_FRAMES = 1152 + 529  # Some encoders count the Xing frame and the decoder delay.
 
@@ -102,7 +102,7 @@ class AudioFile:
             write_restamped(original, self._file)
         with self._decoder() as decoder:
             rate, self._n_frames = decoder.samplerate, decoder.frames
-            if rate < _LOWEST_RATE:
+            if rate not in RATES:
                 raise self._error(_NOT_AUDIO)
             if self._n_frames >= _UNKNOWN_FRAMES:  # FLAC that was written to a pipe.
                 self._n_frames = sum(len(block) for block in _decode(decoder))
@@ -126,9 +126,10 @@ class AudioFile:
         # Hiding the name makes the content alone decide the format.
         source = RepairedFile(self._file, self._repair)
         try:
-            with _stderr_muted():
+            with interrupts_deferred(), _stderr_muted():
                 return _Decoder(source)
         except soundfile.SoundFileError:
+            source.check()
             source.seek(0)
             is_known = source.read(4).startswith((b"fLaC", b"ID3", b"\xff\xfb", b"\xff\xf3"))
             raise self._error(_CUT_SHORT if is_known or self._is_cut else _NOT_AUDIO) from None
@@ -156,9 +157,13 @@ def _temporary_file(resources: ExitStack) -> BinaryIO:
 
 def _decode(decoder: _Decoder) -> Iterator[Floats]:
     block_frames = min(_BLOCK_S * decoder.samplerate, _LARGEST_BLOCK // decoder.channels)
+    is_mp3 = decoder.format == "MP3"
     while True:
-        with _stderr_muted() if decoder.format == "MP3" else nullcontext():
-            block = decoder.read(block_frames, dtype="float32")
+        try:
+            with interrupts_deferred(), _stderr_muted() if is_mp3 else nullcontext():
+                block = decoder.read(block_frames, dtype="float32")
+        finally:
+            decoder.name.check()  # Its name is the RepairedFile.
         if not len(block):
             return
         yield block

@@ -7,7 +7,8 @@ from typing import Any, BinaryIO
 
 from dictate.arrays import Floats
 from dictate.audio.containers import CutShort
-from dictate.audio.conversion import Converter
+from dictate.audio.conversion import RATES, Converter
+from dictate.audio.interrupts import interrupts_deferred
 
 # FFmpeg is told which it is. Left to guess, it would also follow a playlist to other files.
 _CONTAINERS = {
@@ -52,7 +53,7 @@ class MediaFile:
             self._least_s = own_s - _SLACK_S if container == "mov" else 0.0  # Others estimate.
         if not self.duration_s:  # As when a browser recorded it.
             with self._opened() as (whole, track):
-                self.duration_s = sum(f.samples / f.sample_rate for f in whole.decode(track))
+                self.duration_s = sum(f.samples / f.sample_rate for f in _decoded(whole, track))
         if not self.duration_s:
             raise Unusable("is empty: it holds no sound")
 
@@ -66,7 +67,7 @@ class MediaFile:
             def frames() -> Iterator[Any]:
                 nonlocal fault
                 try:
-                    for frame in whole.decode(track):
+                    for frame in _decoded(whole, track):
                         yield from interleaver.resample(frame)
                 except (self._av.FFmpegError, ValueError) as error:
                     fault = error  # Reported once the sound before it has been given out.
@@ -85,12 +86,24 @@ class MediaFile:
     def _opened(self) -> Iterator[tuple[Any, Any]]:
         self._file.seek(0)
         try:
-            with self._av.open(self._file, "r", self._container, metadata_errors="ignore") as whole:
+            with interrupts_deferred():
+                whole = self._av.open(self._file, "r", self._container, metadata_errors="ignore")
+            with whole:
                 if not whole.streams.audio:
                     raise Unusable("has no sound track")
                 track = whole.streams.audio[0]
-                if not (track.codec_context and track.rate and track.layout.nb_channels):
+                if not (track.codec_context and track.rate in RATES and track.layout.nb_channels):
                     raise CutShort
                 yield whole, track
         except self._av.FFmpegError:
             raise CutShort from None
+
+
+def _decoded(whole: Any, track: Any) -> Iterator[Any]:
+    frames = whole.decode(track)
+    while True:
+        with interrupts_deferred():
+            frame = next(frames, None)
+        if frame is None:
+            return
+        yield frame

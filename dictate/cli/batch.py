@@ -23,8 +23,7 @@ def load_recognizer(arguments: Namespace, paths: Sequence[Path]) -> Recognizer:
     words = [entry for path in getattr(arguments, "words", ()) for entry in _words_in(path)]
     has_work = any(path.exists() for path in paths)
     model = choose_model(arguments.model) if has_work else arguments.model
-    # From here Ctrl+C has nothing to clean up, and a KeyboardInterrupt inside one of the audio
-    # decoder's callbacks would be swallowed.
+    # From here Ctrl+C has nothing to clean up, so it need not wait for native code to return.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     recognizer = Recognizer(model, profile)

@@ -57,3 +57,16 @@ def test_a_flushed_converter_starts_afresh():
     runs = [np.concatenate((converter.push(tone(440, 44100)), converter.flush())) for _ in "12"]
 
     np.testing.assert_array_equal(*runs)
+
+
+def test_an_inverted_channel_does_not_cancel_the_other():
+    sound = np.tile(tone(440, SAMPLE_RATE), 4)
+    block = np.stack((sound, -sound), axis=1)
+    block[2 * SAMPLE_RATE :, 1] *= -1  # The lead is mended.
+
+    samples = convert([block], SAMPLE_RATE, 2)
+
+    for part in (slice(160, 2 * SAMPLE_RATE), slice(-SAMPLE_RATE, None)):
+        np.testing.assert_allclose(samples[part], sound[part], atol=1e-6)
+    blocks = np.array_split(block, 777)
+    np.testing.assert_array_equal(convert(blocks, SAMPLE_RATE, 2), samples)
