@@ -1,4 +1,4 @@
-"""Unsaved text, kept on disk as it changes so that it outlives a crash.
+"""Unsaved text, kept on disk as it changes so that it outlives a crash or a power cut.
 
 A journal is lines of JSON: the whole text, and then one line for each edit.
 """
@@ -9,6 +9,7 @@ import uuid
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from threading import Lock, Timer
 
 from dictate import paths
 from dictate.errors import DictateError
@@ -17,6 +18,7 @@ from dictate.writing.history import Edit
 
 _LOCK = ".lock"
 _MOST_EDITS = 5000  # Then it starts again from the whole text, so that recovery stays quick.
+_SYNC_DELAY_S = 0.5  # What a power cut may cost. The window never waits for the disk meanwhile.
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Journal:
         self._held = ExitStack()
         self._size = -1  # As we left it; -1 if no edit may be added.
         self._edits = 0
+        self._syncer = _Syncer()
 
     def record(self, edit: Edit, draft: Draft) -> None:
         """`draft` is the text with the edit made. After a DictateError, the next catches up."""
@@ -45,6 +48,7 @@ class Journal:
                 self._size, size = -1, self._size
                 added = _append(self._file, [edit.start, len(edit.removed), edit.inserted])
                 self._size, self._edits = size + added, self._edits + 1
+                self._syncer.sync_soon(self._file)
             else:
                 self._begin(draft)
         except OSError as error:
@@ -54,6 +58,7 @@ class Journal:
             ) from error
 
     def clear(self) -> None:
+        self._syncer.cancel()
         if self._file:
             _remove(self._file, self._held)
         self._file = None
@@ -90,6 +95,9 @@ class Journal:
 
     def close(self) -> None:
         """Leave it to be recovered."""
+        self._syncer.cancel()
+        if self._file:
+            _sync(self._file)
         self._held.close()
         self._file = None
 
@@ -118,8 +126,49 @@ class Journal:
         except OSError:
             _remove(file, held)
             raise
+        if self._file:
+            _sync(file)
         self.clear()
         self._file, self._held, self._size, self._edits = file, held, size, 0
+        self._syncer.sync_soon(file)
+
+
+class _Syncer:
+    """Takes a run of edits to the disk in one go, on another thread."""
+
+    def __init__(self) -> None:
+        self._timer: Timer | None = None
+        self._syncing = Lock()
+
+    def sync_soon(self, file: Path) -> None:
+        def sync() -> None:
+            with self._syncing:
+                if self._timer is timer:
+                    self._timer = None
+                    _sync(file)
+
+        if not self._timer:
+            timer = self._timer = Timer(_SYNC_DELAY_S, sync)
+            timer.daemon = True
+            timer.start()
+
+    def cancel(self) -> None:
+        """Afterwards the file is not open, so that Windows lets it be deleted."""
+        with self._syncing:
+            timer, self._timer = self._timer, None
+        if timer:
+            timer.cancel()
+
+
+def _sync(file: Path) -> None:
+    """Its content, and then its name. Windows neither allows nor needs the second."""
+    for path, mode in ((file, os.O_RDWR), (file.parent, os.O_RDONLY)):
+        with suppress(OSError):
+            descriptor = os.open(path, mode)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def _append(file: Path, record: object) -> int:

@@ -1,7 +1,9 @@
+import os
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from queue import SimpleQueue
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -98,4 +100,18 @@ def test_it_goes_on_after_being_erased_from_outside():
     assert Journal("default").recover() is None
     journal.close()
     assert journal.recover().text == "one two"
+    journal.close()
+
+
+def test_edits_reach_the_disk_without_another_call(monkeypatch):
+    synced = SimpleQueue()
+    monkeypatch.setattr(journal_module, "_SYNC_DELAY_S", 0.01)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.put(os.fstat(descriptor)))
+    journal = Journal("default")
+
+    for text, more in (("", "one"), ("one", " two")):
+        add(journal, text, more)
+        file, folder = synced.get(timeout=60), synced.get(timeout=60)
+        assert file.st_size == files()[0].stat().st_size
+        assert folder.st_ino == files()[0].parent.stat().st_ino
     journal.close()
