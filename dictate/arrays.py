@@ -1,6 +1,7 @@
 """Array types, and folders of arrays that load by memory-mapping."""
 
 import io
+import math
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -33,12 +34,30 @@ def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
 
 
 def unpack_arrays(packed: bytes) -> dict[str, Array]:
-    """Raises ValueError if they are damaged. Nothing in them can run code."""
+    """Raises ValueError if they are damaged. They can neither run code nor outgrow `packed`."""
     try:
-        with np.lib.npyio.NpzFile(io.BytesIO(packed), allow_pickle=False) as file:
-            return dict(file)
-    except (zipfile.BadZipFile, EOFError, NotImplementedError, RuntimeError) as error:
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            members = archive.infolist()
+            is_stored = all(member.compress_type == zipfile.ZIP_STORED for member in members)
+            if not is_stored or sum(member.file_size for member in members) > len(packed):
+                raise ValueError("ours are not compressed")
+            return {m.filename.removesuffix(".npy"): _unpacked(archive, m) for m in members}
+    except MemoryError:
+        raise
+    except Exception as error:  # NumPy parses its headers as Python, which may raise anything.
         raise ValueError("the arrays are damaged") from error
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
+    with archive.open(member) as file:
+        if np.lib.format.read_magic(file) != (1, 0):
+            raise ValueError("not as we write it")
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        size_bytes = math.prod(shape) * max(dtype.itemsize, 1)
+        if dtype.kind not in "biufSU" or size_bytes > member.file_size:
+            raise ValueError("not as we write it")
+        file.seek(0)
+        return np.lib.format.read_array(file, allow_pickle=False)
 
 
 def bounded(

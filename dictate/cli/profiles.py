@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from dictate.cli.terminal import can_ask, say
 from dictate.errors import DictateError
@@ -19,8 +20,7 @@ def run(arguments: Namespace) -> int:
         managing.export_profile(profile, arguments.file)
         say(f"Copied the profile “{profile.name}” to {arguments.file}.")
     elif arguments.action == "import":
-        profile = managing.import_profile(arguments.file, name or arguments.file.stem)
-        say(f"Imported the profile “{profile.name}”.")
+        _import(arguments.file, name or arguments.file.stem, arguments.allow_keys)
     elif arguments.action == "erase":
         return _erase(name, arguments.yes)
     elif arguments.action == "private":
@@ -28,6 +28,20 @@ def run(arguments: Namespace) -> int:
     else:
         print(*managing.profile_names(), sep="\n")
     return 0
+
+
+def _import(file: Path, name: str, allows_keys: bool) -> None:
+    pressing: list[str] = []
+
+    def allows(commands: managing.KeyCommands) -> bool:
+        pressing.extend(managing.describe_keys(commands))
+        return allows_keys
+
+    say(f"Imported the profile “{managing.import_profile(file, name, allows).name}”.")
+    if pressing and not allows_keys:
+        say("Its commands that press keys were left out, since keys can start any program:")
+        say("\n".join(f"  {line}" for line in pressing))
+        say("If you trust them, erase the profile and import it again with --allow-keys.")
 
 
 def _private(profile: Profile, state: str | None) -> None:

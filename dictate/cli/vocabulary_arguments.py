@@ -97,6 +97,9 @@ def add_profile_actions(parser: ArgumentParser, add_common: AddOptions) -> None:
     action("create", "make an empty profile").add_argument("name", metavar="NAME")
     export = action("export", "copy a profile to one file")
     import_ = action("import", "make a new profile from an exported one")
+    import_.add_argument(
+        "--allow-keys", action="store_true", help="also take its commands that press keys"
+    )
     for each in (export, import_):
         each.add_argument("file", type=Path, metavar="FILE")
     erase = action("erase", "delete a profile, with all that it has learned and its journals")

@@ -1,10 +1,10 @@
 """One user's words, settings and learning, in one SQLite file."""
 
 import json
-import os
 import re
 import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 from dictate import paths
 from dictate.errors import DictateError
+from dictate.lock import locked
 
 DEFAULT_NAME = "default"
 SUFFIX = ".sqlite"
@@ -19,6 +20,12 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Dict", "big")
 _PATIENCE_S = 30.0  # For another process's write.
 _NAME = re.compile(r"\w[\w .-]{0,63}(?<![ .])")
+_FULL = "the disk is full; make room and try again"
+_READ_ONLY = "it may not be written there; allow that, or set DICTATE_HOME to another folder"
+_REASONS = {
+    **dict.fromkeys(("disk is full", "No space left", "quota exceeded"), _FULL),
+    **dict.fromkeys(("readonly", "Read-only", "Permission denied"), _READ_ONLY),
+}
 
 
 class DamagedProfile(DictateError):
@@ -39,14 +46,24 @@ def path_of(name: str) -> Path:
     return folder() / (name + SUFFIX)
 
 
+def put_in_place(new: Path, path: Path) -> None:
+    """Raises FileExistsError rather than replace a profile. FAT has no hard links to do that."""
+    with locked(path.with_name(".lock"), lambda: time.sleep(0.01)):
+        if path.exists():
+            raise FileExistsError
+        new.rename(path)
+
+
 class Profile:
     """Holds no connection, so any number of threads and processes may use a profile at once.
 
     Until something is written there is no file, and the profile reads as empty.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_foreign: bool = False) -> None:
+        """Of a foreign file, nothing is written and no journal beside it is read."""
         self.path = path
+        self._options = "mode=ro&immutable=1" if is_foreign else "mode=rw"
         self._is_checked = False
 
     @classmethod
@@ -103,9 +120,9 @@ class Profile:
                 with closing(sqlite3.connect(new)) as database:
                     _lay_out(database)
                 with suppress(FileExistsError):  # Another process was quicker.
-                    os.link(new, self.path)
+                    put_in_place(new, self.path)
         except (OSError, sqlite3.Error) as error:
-            reason = getattr(error, "strerror", error)
+            reason = _reason(error)
             raise DictateError(f"The profile {self.path} cannot be made: {reason}.") from error
 
     def check(self) -> None:
@@ -121,7 +138,7 @@ class Profile:
             row = database.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
         try:
             return json.loads(row[0]) if row else default
-        except ValueError as error:
+        except (ValueError, TypeError, RecursionError) as error:
             raise DamagedProfile(self.path, f"the setting {name} makes no sense") from error
 
     def set_setting(self, name: str, value: Any) -> None:
@@ -132,7 +149,7 @@ class Profile:
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         exists = self.path.exists()
-        address = f"{self.path.absolute().as_uri()}?mode=rw" if exists else ":memory:"
+        address = f"{self.path.absolute().as_uri()}?{self._options}" if exists else ":memory:"
         try:
             with closing(
                 sqlite3.connect(address, _PATIENCE_S, isolation_level=None, uri=True)
@@ -146,7 +163,11 @@ class Profile:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # Our fault, not the file's.
         except sqlite3.OperationalError as error:
-            raise DictateError(f"The profile {self.path} cannot be used: {error}.") from error
+            raise DictateError(
+                f"The profile {self.path} cannot be used: {_reason(error)}."
+            ) from error
+        except UnicodeDecodeError as error:  # SQLite's complaint quoted the damage.
+            raise DamagedProfile(self.path, "its tables make no sense") from error
         except sqlite3.DatabaseError as error:
             raise DamagedProfile(self.path, error) from error
 
@@ -157,6 +178,11 @@ class Profile:
             raise DictateError(
                 f"The profile {self.path} is from a newer version of Dictate; upgrade to use it."
             )
+
+
+def _reason(error: Exception) -> str:
+    reason = getattr(error, "strerror", None) or str(error)
+    return next((plain for sign, plain in _REASONS.items() if sign in reason), reason)
 
 
 def _lay_out(database: sqlite3.Connection) -> None:

@@ -1,23 +1,40 @@
 """List, create, export, import and erase profiles."""
 
 import json
-import os
+import re
 import shutil
 import sqlite3
 import tempfile
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dictate import paths
 from dictate.errors import DictateError
-from dictate.profile import DEFAULT_NAME, SUFFIX, DamagedProfile, Profile, folder, path_of
+from dictate.profile import (
+    DEFAULT_NAME,
+    SUFFIX,
+    DamagedProfile,
+    Profile,
+    folder,
+    path_of,
+    put_in_place,
+)
 from dictate.profile.saving import replacing
 
-LARGEST_IMPORT = 4_000_000_000  # Bytes.
+if TYPE_CHECKING:
+    from dictate.writing.settings import OwnCommand
+
+LARGEST_IMPORT = 1_000_000_000  # Bytes.
 _TYPES = {"INTEGER": int, "REAL": float, "TEXT": str, "BLOB": bytes}
 # Numbers are ids, counts, lengths and Unix times. Ids must leave room for more in 32 bits.
 _NUMBER_LIMITS = {"INTEGER": 2**30, "REAL": 32e9}
 _RANDOM_COLUMN = "token"
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")  # These could steer a terminal.
+
+KeyCommands = Sequence["OwnCommand"]
 
 
 def profile_names() -> list[str]:
@@ -43,8 +60,13 @@ def export_profile(profile: Profile, path: Path) -> None:
         database.backup(copy)
 
 
-def import_profile(path: Path, name: str) -> Profile:
-    """Only the rows of our own tables are taken, so nothing else in the file is ever run."""
+def import_profile(
+    path: Path, name: str, allows: Callable[[KeyCommands], object] = lambda commands: False
+) -> Profile:
+    """Only the rows of our own tables are taken, so nothing else in the file is ever run.
+
+    Commands that press keys can start any program. They are left out unless `allows` agrees.
+    """
     target = _unused_path(name)
     if not path.is_file():
         raise DictateError(f"{path}: no such file")
@@ -54,8 +76,9 @@ def import_profile(path: Path, name: str) -> Profile:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder()) as scratch:
             new = Profile(Path(scratch) / target.name)
-            _copy_profile(Profile(path), new)
-            os.link(new.path, target)
+            _copy_profile(Profile(path, is_foreign=True), new)
+            _vet_commands(new, allows)
+            put_in_place(new.path, target)
     except DamagedProfile as error:
         raise DictateError(f"{path} is not a whole profile; export it again.") from error
     except ValueError as error:
@@ -64,6 +87,18 @@ def import_profile(path: Path, name: str) -> Profile:
         _unused_path(name)  # Another process may have been quicker.
         raise DictateError(f"The profile {target} cannot be made: {error.strerror}.") from error
     return Profile(target)
+
+
+def add_commands(profile: Profile, commands: KeyCommands) -> None:
+    """For those that an import left out."""
+    from dictate.writing.settings import WritingSettings
+
+    settings = WritingSettings.load(profile)
+    replace(settings, commands=(*settings.commands, *commands)).save(profile)
+
+
+def describe_keys(commands: KeyCommands) -> list[str]:
+    return [f"“{each.phrase}” presses {' '.join(map(str, each.keys))}" for each in commands]
 
 
 def erase_profile(name: str) -> None:
@@ -86,6 +121,15 @@ def _unused_path(name: str) -> Path:
     return path
 
 
+def _vet_commands(new: Profile, allows: Callable[[KeyCommands], object]) -> None:
+    from dictate.writing.settings import WritingSettings
+
+    settings = WritingSettings.load(new)
+    pressing = [command for command in settings.commands if command.keys]
+    if pressing and not allows(pressing):
+        replace(settings, commands=tuple(c for c in settings.commands if not c.keys)).save(new)
+
+
 def _copy_profile(source: Profile, new: Profile) -> None:
     """Raises ValueError at what Dictate would never have stored."""
     from dictate.vocabulary.soundness import DERIVED_TABLES, check_and_compile
@@ -94,16 +138,18 @@ def _copy_profile(source: Profile, new: Profile) -> None:
         theirs.execute("PRAGMA cell_size_check = ON")
         try:
             ours.execute("PRAGMA defer_foreign_keys = ON")
-            _copy_tables(theirs, ours, skipping=DERIVED_TABLES)
+            _copy_tables(theirs, ours, DERIVED_TABLES, source.path.stat().st_size)
             for (value,) in ours.execute("SELECT value FROM settings"):
                 json.loads(value)
             check_and_compile(ours)
         except (sqlite3.Error, RecursionError) as error:
+            if "disk is full" in str(error):
+                raise  # Which is no fault of the file.
             raise ValueError(error) from error
 
 
 def _copy_tables(
-    theirs: sqlite3.Connection, ours: sqlite3.Connection, skipping: tuple[str, ...]
+    theirs: sqlite3.Connection, ours: sqlite3.Connection, skipping: tuple[str, ...], size_bytes: int
 ) -> None:
     stored = "SELECT name FROM sqlite_master WHERE name NOT LIKE 'sqlite%'"
     tables = [row[0] for row in ours.execute(f"{stored} AND type = 'table'")]
@@ -120,7 +166,11 @@ def _copy_tables(
         for row in theirs.execute(f'SELECT * FROM "{table}" NOT INDEXED'):
             if not all(_fits(value, *each[:2]) for value, each in zip(row, columns, strict=True)):
                 raise ValueError(f"a value among its {table} makes no sense")
-            ours.execute(insert, [v.replace("\0", "") if isinstance(v, str) else v for v in row])
+            # Any number of rows may share one long default value, or the same pages.
+            size_bytes -= 1 + sum(len(value) for value in row if isinstance(value, str | bytes))
+            if size_bytes < 0:
+                raise ValueError("it claims to hold more than its size allows")
+            ours.execute(insert, [_CONTROL.sub("", v) if isinstance(v, str) else v for v in row])
     if ours.execute("PRAGMA foreign_key_check").fetchone():
         raise ValueError("it refers to something that it lacks")
 

@@ -23,7 +23,7 @@ CREATE TABLE sayings (
     written TEXT NOT NULL,
     kind TEXT NOT NULL,  -- 'spelled', 'phones' or 'suppressed'.
     said TEXT NOT NULL,  -- A spoken form, '' for the written one, or phones.
-    sounds TEXT NOT NULL,  -- Its pronunciations, with commas between them.
+    sounds TEXT NOT NULL,  -- Its English pronunciations, if any, with commas between them.
     UNIQUE (written, dictionary, kind, said)
 );
 CREATE INDEX sayings_by_lesson ON sayings (lesson);

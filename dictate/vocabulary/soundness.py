@@ -1,8 +1,6 @@
 """Check the vocabulary in a profile that came from elsewhere."""
 
-import io
 import sqlite3
-from zipfile import BadZipFile, ZipFile
 
 from dictate.arrays import pack_arrays, unpack_arrays
 from dictate.errors import DictateError
@@ -68,12 +66,11 @@ def _check_sayings(database: sqlite3.Connection) -> None:
 def _repacked(packed: bytes) -> bytes:
     """Counting them again also puts them in the order that the search relies on."""
     try:
-        with ZipFile(io.BytesIO(packed)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > len(packed):
-                raise ValueError("ours are not compressed")
         pairs = PairCounts(**unpack_arrays(packed))
+        if pairs.spellings.ndim != 1 or pairs.counts.dtype.kind != "f":
+            raise ValueError("not as we write them")
         if pairs.counts.max(initial=0) > _MOST_TIMES:
             raise ValueError("nobody writes so much")
         return pack_arrays(vars(PairCounts.of(dict(pairs.items()))))
-    except (ValueError, TypeError, AttributeError, BadZipFile, MemoryError) as error:
+    except (ValueError, TypeError) as error:
         raise ValueError("its word pairs make no sense") from error

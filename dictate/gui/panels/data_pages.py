@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from itertools import chain, count
 from pathlib import Path
+from textwrap import shorten
 
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit
@@ -20,8 +21,10 @@ from dictate.learning.phrases import MOST_BYTES, PRIVATE, is_private
 from dictate.profile import SUFFIX, Profile, managing
 from dictate.units import size_text
 from dictate.vocabulary.progress import counted
+from dictate.writing.settings import OwnCommand
 
 _PROFILES = f"Dictate profiles (*{SUFFIX})"
+_LONGEST_LIST = 1000  # Characters, in a question.
 _WHAT_GOES = (
     "Corrections, recordings, all that they taught, and recovery copies of unsaved text are "
     "removed from the disk for good. Saved documents, and words that you typed or imported, stay."
@@ -150,13 +153,23 @@ class ProfilePage(Page):
 
     def import_from(self, path: Path) -> None:
         self.panel.notice.tell("Importing…")
+        left_out: list[OwnCommand] = []
         self.panel.in_background(
-            lambda: managing.import_profile(path, _unused_name(path.stem)), self._on_imported
+            lambda: managing.import_profile(path, _unused_name(path.stem), left_out.extend),
+            lambda profile: self._on_imported(profile, left_out),
         )
 
-    def _on_imported(self, profile: Profile) -> None:
+    def _on_imported(self, profile: Profile, left_out: list[OwnCommand]) -> None:
         self.refresh()
         self.panel.notice.tell(f"Imported the profile “{profile.name}”.")
+        if left_out:
+            self.panel.confirm(
+                f"Also add its {counted(len(left_out), 'command')} for pressing keys?",
+                "Keys can start any program, so add them only if you trust the file.\n\n"
+                + shorten("; ".join(managing.describe_keys(left_out)), _LONGEST_LIST),
+                "Add",
+                lambda: self.panel.attempt(lambda: managing.add_commands(profile, left_out)),
+            )
 
 
 def _unused_name(stem: str) -> str:
