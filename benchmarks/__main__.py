@@ -38,6 +38,7 @@ PARTS = {
     "detection": "detection.detection",
     "vocabulary-files": "vocabulary_files.vocabulary_files",
     "editor": "editor.editor",
+    "actions": "actions.actions",
     "desktop": "desktop.desktop",
     "idle": "desktop.idle_window",
     "soak": "soak.soak_classic",

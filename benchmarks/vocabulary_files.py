@@ -28,15 +28,15 @@ def vocabulary_files(setup: Setup):
     with tempfile.TemporaryDirectory() as scratch:
         homes = {size: Path(scratch, str(size)) for size in (0, 20_000, 100_000)}
         print_table("Dictionaries (CPU time)", (_costs(home, size) for size, home in homes.items()))
-        print_table("The window at 100,000 entries", _stalls(_profile(homes[100_000])))
+        print_table("The window at 100,000 entries", _stalls(profile_in(homes[100_000])))
         print_table("Learning", _learning(Path(scratch, "learning"), setup.speech.parent / "text"))
 
 
-def _profile(home):
+def profile_in(home):
     return Profile(home / "profiles" / "default.sqlite")
 
 
-def _cpu_s(home, *arguments):
+def cpu_s(home, *arguments):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", "dictate", *map(str, arguments)]
     environment = os.environ | {"DICTATE_HOME": str(home)}
@@ -54,11 +54,11 @@ def _costs(home, size):
     home.mkdir()
     listed = [*words, *draw.sample(sorted(set(known) - words.keys()), size - len(words))]
     (home / "words.txt").write_text("\n".join(listed))
-    import_s = _cpu_s(home, "words", "import", home / "words.txt") if size else "-"
+    import_s = cpu_s(home, "words", "import", home / "words.txt") if size else "-"
     command = ("transcribe", "--model", "classic", RESOURCES / "sample.opus")
-    transcribe_s = _cpu_s(home, *command)
+    transcribe_s = cpu_s(home, *command)
 
-    vocabulary = Vocabulary(_profile(home))
+    vocabulary = Vocabulary(profile_in(home))
     started = time.process_time()
     language = LiveLanguage(LanguageModel.load(EN_US), vocabulary.profile)
     language().grammar()
@@ -101,18 +101,18 @@ def _stalls(profile):
             window.banner.isVisible,
         ),
     ]:
-        started, wall_s, cpu_s, step = time.perf_counter(), 0.0, 0.0, action
+        started, wall_s, own_s, step = time.perf_counter(), 0.0, 0.0, action
         while step is action or not (is_done() and table.is_settled):
             turn, turn_cpu = time.perf_counter(), time.thread_time()
             step()
             application.processEvents()
             wall_s = max(wall_s, time.perf_counter() - turn)
-            cpu_s, step = max(cpu_s, time.thread_time() - turn_cpu), lambda: time.sleep(0.001)
+            own_s, step = max(own_s, time.thread_time() - turn_cpu), lambda: time.sleep(0.001)
         yield {
             "action": name,
             "done in, s": time.perf_counter() - started,
             "longest stall, ms": 1000 * wall_s,
-            "in CPU time, ms": 1000 * cpu_s,
+            "in CPU time, ms": 1000 * own_s,
         }
     window.shut_down()
 
@@ -128,9 +128,9 @@ def _learning(home, texts):
         n_words += len(learned[-1].split())
     home.mkdir()
     (home / "learned.txt").write_text("".join(learned), "utf-8")
-    learn_s = _cpu_s(home, "words", "learn", home / "learned.txt")
+    learn_s = cpu_s(home, "words", "learn", home / "learned.txt")
     before = LanguageModel.load(EN_US)
-    after = LiveLanguage(before, _profile(home))()
+    after = LiveLanguage(before, profile_in(home))()
     others = {name: lines(name) for name in ("oanc-government", "self-dialogue")}
     for name, text in {"oanc-biomed, the rest": list(source), **others}.items():
         pairs = _known_pairs("".join(random.Random(0).sample(text, 600)), before)
