@@ -21,17 +21,18 @@ dt_status dt_remove_noise(float *energies, size_t n_frames, int32_t n_bands, dou
 
 /* ---- Gaussian scoring ---- */
 
-enum { DT_DENSITIES = 128 };
+enum { DT_MAX_DENSITIES = 128 };
 
 /* Tied mixtures: the senones of a phone weight the same codebook of diagonal Gaussians, with one
  * codebook for each stream of the feature vector. */
 typedef struct {
     int32_t n_codebooks, n_streams, stream_width, n_senones;
-    /* [codebook][stream][1 + 2 * stream_width][DT_DENSITIES]: the log-density's constant term,
+    int32_t n_densities; /* A multiple of 8, up to DT_MAX_DENSITIES. */
+    /* [codebook][stream][1 + 2 * stream_width][density]: the log-density's constant term,
      * then for each dimension the coefficients of x and of x squared. */
     const float *polynomials;
     const int32_t *senone_starts; /* [codebook + 1]; a codebook's senones are consecutive. */
-    /* For each codebook in turn, [stream][DT_DENSITIES][its senones]: the mixture weights, as
+    /* For each codebook in turn, [stream][density][its senones]: the mixture weights, as
      * the upper halves of floats. Eight spare values follow the last. */
     const uint16_t *weights;
     float floor_nats; /* No density counts as further than this below its stream's best. */
@@ -59,6 +60,7 @@ typedef struct {
     const uint8_t *contexts;  /* [phone]: the phone that its neighbours take it for. */
     const uint16_t *senones;  /* [position][phone][left][right][DT_STATES] */
     const float *transitions; /* [phone][DT_STATES][stay, leave] */
+    int32_t first_exit;       /* A token that leaves this state, or a later, may end the phone. */
 } dt_topology;
 
 /* A lexicon tree and the weights on its words. The entries (pronunciations) are sorted by their
@@ -178,6 +180,26 @@ const dt_hypothesis *dt_lattice_hypotheses(const dt_lattice *lattice, size_t *co
 
 /* Fills paths[wanted] with the best paths that differ in their words, fillers aside. */
 dt_status dt_lattice_best(dt_lattice *lattice, int32_t wanted, dt_path *paths, int32_t *found);
+
+/* ---- Lattice-free MMI ---- */
+
+/* Each state is a phone in its context. A frame either enters a state by an arc or stays in one. */
+typedef struct {
+    int32_t n_states, n_senones;
+    const int32_t *arc_starts; /* [state + 1], into the arcs that enter it */
+    const int32_t *arc_sources;
+    const float *arc_chances;
+    const uint16_t *senones; /* [state][entering, staying] */
+    const float *opening;    /* [state]: the chance of being there before the first frame. */
+    float leak;              /* Before each frame, this much of all mass also opens anew. */
+} dt_phone_graph;
+
+/* Sums over all paths, which may end anywhere. likelihoods and posteriors are
+ * [n_sequences][n_frames][n_senones], and not logarithms. In each frame, some state must be
+ * possible. A posterior is the derivative of log_totals[sequence] by a log-likelihood. */
+dt_status dt_phone_graph_sum(const dt_phone_graph *graph, const float *likelihoods,
+                             size_t n_sequences, size_t n_frames, double *log_totals,
+                             float *posteriors);
 
 /* ---- Letter-to-sound ---- */
 

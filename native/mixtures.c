@@ -23,41 +23,52 @@ typedef struct {
     int32_t densities[KEPT];
 } shortlist;
 
-INLINE void score_densities(const float *polynomial, const float *x, int width, float *scores) {
-    for (int first = 0; first < DT_DENSITIES; first += GROUP * LANES) {
-        floats sums[GROUP];
-        memcpy(sums, polynomial + first, sizeof sums);
-        for (int dimension = 0; dimension < width; dimension++) {
-            const float *terms = polynomial + (1 + 2 * dimension) * DT_DENSITIES + first;
+/* Scores `group` vectors of densities; that is a constant at each call. */
+INLINE void score_group(const float *polynomial, int n_densities, const float *x, int width,
+                        int group, float *scores) {
+    floats sums[GROUP];
+    memcpy(sums, polynomial, (size_t)group * sizeof *sums);
+    for (int dimension = 0; dimension < width; dimension++) {
+        const float *terms = polynomial + (1 + 2 * dimension) * n_densities;
 #pragma GCC unroll 8
-            for (int i = 0; i < GROUP; i++) {
-                floats linear, square;
-                memcpy(&linear, terms + i * LANES, sizeof linear);
-                memcpy(&square, terms + DT_DENSITIES + i * LANES, sizeof square);
-                sums[i] += (linear + square * x[dimension]) * x[dimension];
-            }
+        for (int i = 0; i < group; i++) {
+            floats linear, square;
+            memcpy(&linear, terms + i * LANES, sizeof linear);
+            memcpy(&square, terms + n_densities + i * LANES, sizeof square);
+            sums[i] += (linear + square * x[dimension]) * x[dimension];
         }
-        memcpy(scores + first, sums, sizeof sums);
     }
+    memcpy(scores, sums, (size_t)group * sizeof *sums);
+}
+
+INLINE void score_densities(const float *polynomial, int n_densities, const float *x, int width,
+                            float *scores) {
+    int first = 0;
+    for (; first + GROUP * LANES <= n_densities; first += GROUP * LANES)
+        score_group(polynomial + first, n_densities, x, width, GROUP, scores + first);
+    for (; first < n_densities; first += LANES)
+        score_group(polynomial + first, n_densities, x, width, 1, scores + first);
 }
 
 /* Ranks without branches. Each score becomes an integer that sorts alike, with its density in the
  * lowest bits, so that all differ and a maximum also says where it was. */
-INLINE void choose_best(const float *scores, shortlist *best) {
-    int32_t keys[DT_DENSITIES];
-    memcpy(keys, scores, sizeof keys);
-    for (int i = 0; i < DT_DENSITIES; i++)
-        keys[i] = ((keys[i] < 0 ? keys[i] ^ INT32_MAX : keys[i]) & -DT_DENSITIES) | i;
+INLINE void choose_best(const float *scores, int n_densities, shortlist *best) {
+    int32_t keys[DT_MAX_DENSITIES];
+    for (int i = 0; i < n_densities; i++) {
+        int32_t bits;
+        memcpy(&bits, scores + i, sizeof bits);
+        keys[i] = ((bits < 0 ? bits ^ INT32_MAX : bits) & -DT_MAX_DENSITIES) | i;
+    }
     int32_t ceiling = INT32_MAX;
     for (int rank = 0; rank < KEPT; rank++) {
         /* Keys at or over the ceiling wrap around to the far end. */
         uint32_t nearest = UINT32_MAX;
-        for (int i = 0; i < DT_DENSITIES; i++) {
+        for (int i = 0; i < n_densities; i++) {
             uint32_t distance = (uint32_t)ceiling - 1 - (uint32_t)keys[i];
             nearest = distance < nearest ? distance : nearest;
         }
         ceiling = (int32_t)((uint32_t)ceiling - 1 - nearest);
-        best->densities[rank] = ceiling & (DT_DENSITIES - 1);
+        best->densities[rank] = ceiling & (DT_MAX_DENSITIES - 1);
         best->scores[rank] = scores[best->densities[rank]];
     }
 }
@@ -76,7 +87,8 @@ INLINE void take_log(floats *values) {
 INLINE void score_senones(const dt_mixtures *model, int codebook, const shortlist *lists,
                           const float *stream_bests, float *scores) {
     int first = model->senone_starts[codebook], count = model->senone_starts[codebook + 1] - first;
-    const uint16_t *weights = model->weights + (size_t)first * model->n_streams * DT_DENSITIES;
+    int n_densities = model->n_densities;
+    const uint16_t *weights = model->weights + (size_t)first * model->n_streams * n_densities;
     const uint16_t *rows[MAX_STREAMS][KEPT];
     float likelihoods[MAX_STREAMS][KEPT], scale = 0;
     for (int stream = 0; stream < model->n_streams; stream++) {
@@ -87,7 +99,7 @@ INLINE void score_senones(const dt_mixtures *model, int codebook, const shortlis
             float below = larger(lists[stream].scores[rank], floor) - top;
             likelihoods[stream][rank] = below < 0 ? expf(below) : 1;
             rows[stream][rank] =
-                weights + (stream * DT_DENSITIES + lists[stream].densities[rank]) * count;
+                weights + (stream * n_densities + lists[stream].densities[rank]) * count;
         }
     }
     for (int senone = 0; senone < count; senone += LANES) {
@@ -116,6 +128,7 @@ INLINE void score_senones(const dt_mixtures *model, int codebook, const shortlis
 INLINE void score_batch(const dt_mixtures *model, const float *features, int n_frames,
                         shortlist *lists, float *scores) {
     int n_streams = model->n_streams, width = model->stream_width;
+    int n_densities = model->n_densities & -LANES; /* Tells the compiler that it is a multiple. */
     float stream_bests[BATCH][MAX_STREAMS];
     for (int frame = 0; frame < n_frames; frame++)
         for (int stream = 0; stream < n_streams; stream++) stream_bests[frame][stream] = -INFINITY;
@@ -124,14 +137,14 @@ INLINE void score_batch(const dt_mixtures *model, const float *features, int n_f
     for (int codebook = 0; codebook < model->n_codebooks; codebook++)
         for (int stream = 0; stream < n_streams; stream++) {
             for (int frame = 0; frame < n_frames; frame++) {
-                float densities[DT_DENSITIES];
+                float densities[DT_MAX_DENSITIES];
                 shortlist *list = &lists[(codebook * BATCH + frame) * n_streams + stream];
-                score_densities(polynomial, features + (frame * n_streams + stream) * width, width,
-                                densities);
-                choose_best(densities, list);
+                const float *x = features + (frame * n_streams + stream) * width;
+                score_densities(polynomial, n_densities, x, width, densities);
+                choose_best(densities, n_densities, list);
                 stream_bests[frame][stream] = larger(stream_bests[frame][stream], list->scores[0]);
             }
-            polynomial += (1 + 2 * width) * DT_DENSITIES;
+            polynomial += (1 + 2 * width) * n_densities;
         }
     for (int codebook = 0; codebook < model->n_codebooks; codebook++)
         for (int frame = 0; frame < n_frames; frame++)
@@ -163,7 +176,9 @@ static batch_scorer *fastest_scorer(void) {
 
 dt_status dt_mixtures_score(const dt_mixtures *model, const float *features, size_t n_frames,
                             float *scores, bool portable) {
-    if (model->n_streams < 1 || model->n_streams > MAX_STREAMS) return DT_BAD_ARGUMENT;
+    if (model->n_streams < 1 || model->n_streams > MAX_STREAMS || model->n_densities < LANES ||
+        model->n_densities > DT_MAX_DENSITIES || model->n_densities % LANES)
+        return DT_BAD_ARGUMENT;
     shortlist *lists = malloc(sizeof *lists * BATCH * model->n_codebooks * model->n_streams);
     if (!lists) return DT_NO_MEMORY;
     batch_scorer *score = portable ? score_batch_portably : fastest_scorer();

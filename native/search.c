@@ -27,7 +27,8 @@ void dt_search_free(dt_search *search) {
 
 dt_status dt_search_begin(dt_search *search, const dt_topology *topology,
                           const dt_language *language, const dt_options *options) {
-    if (topology->n_phones > DT_MAX_PHONES || language->n_starts < 1 || options->max_active < 1 ||
+    if (topology->n_phones > DT_MAX_PHONES || topology->first_exit < 0 ||
+        language->n_starts < 1 || options->max_active < 1 ||
         !(options->beam_nats > 0) || !(options->acoustic_scale > 0))
         return DT_BAD_ARGUMENT;
     network_reset(&search->net, topology, language, options->word_bonus);
@@ -177,6 +178,7 @@ static bool prune_and_leave(dt_search *search) {
     float floor = search->best - search->beam_nats;
     float word_floor = search->best - search->options.word_beam_nats;
     node *nodes = search->net.nodes.at;
+    int first_exit = search->net.topology->first_exit;
 
     for (int32_t slot = search->active.count - 1; slot >= 0; slot--) {
         active_hmm *hmm = &search->active.at[slot];
@@ -187,8 +189,13 @@ static bool prune_and_leave(dt_search *search) {
             *hmm = *last;
             continue;
         }
-        const int state = DT_STATES - 1;
+        int state = DT_STATES - 1;
         float score = hmm->scores[state] + search->transitions[hmm->phone][state].leave;
+        for (int earlier = DT_STATES - 2; earlier >= first_exit; earlier--) {
+            float left = hmm->scores[earlier] + search->transitions[hmm->phone][earlier].leave;
+            state = left >= score ? earlier : state;
+            score = larger(left, score);
+        }
         if (score < floor) continue;
         if (hmm->kind == NODE_INNER) {
             APPEND(search->crossings) = (crossing){score, hmm->marks[state], nodes[hmm->node].next};

@@ -88,7 +88,7 @@ def main() -> None:
     shutil.rmtree(EN_US, ignore_errors=True)  # Not overwritten: a running program maps the files.
     save_arrays(EN_US / "lexicon", vars(lexicon))
     save_arrays(EN_US / "ngram", vars(ngram))
-    save_arrays(EN_US / "topology", vars(topology.with_phones_first(lexicon.phone_names)))
+    save_arrays(EN_US / "topology", topology.with_phones_first(lexicon.phone_names).arrays)
     save_arrays(EN_US / "mixtures", vars(mixtures))
     shutil.copy(source / "en-us" / "README", EN_US / "LICENSE-acoustic-model")
     (EN_US / "LICENSE").write_text(wheel.read_text("licenses/LICENSE"))

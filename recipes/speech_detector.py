@@ -23,11 +23,10 @@ from dictate.training.detector_scenes import (
     SCENE_STEPS,
     UNSURE,
     LabelledSpeech,
-    at_speed,
     label,
     scene,
 )
-from dictate.training.signals import log_uniform
+from dictate.training.signals import at_speed, log_uniform
 from dictate.training.silero import Silero
 
 READ_UTTERANCES = 1300

@@ -12,6 +12,7 @@ from dictate.arrays import Array, Floats
 from dictate.paths import RESOURCES
 
 SHIPPED_HEAD = RESOURCES / "triphone-head.npz"
+REACHES = (1, 2, 3)  # Of the layers of each stack.
 _BLOCK_FRAMES = 128  # Enough for the matrix product to run at full speed.
 _PRIOR_SCALE = 0.8
 
@@ -51,9 +52,11 @@ class TriphoneHead:
     def embed(self, taps: Array, mels: Array) -> Floats:
         """A short vector for each mel frame, which `scores` expands when the search wants it."""
         weights = self._weights
-        slow = run_stack(weights, "slow", affine(weights, "taps", taps.reshape(len(taps), -1)))
+        slow = run_stack(
+            weights, "slow", affine(weights, "taps", taps.reshape(len(taps), -1)), REACHES
+        )
         fast = affine(weights, "expand", slow).reshape(len(taps) * SUBSAMPLING, -1)[: len(mels)]
-        fast = run_stack(weights, "fast", fast + affine(weights, "mels", mels))
+        fast = run_stack(weights, "fast", fast + affine(weights, "mels", mels), REACHES)
         return affine(weights, "embed", fast)
 
     def scores(self, embedded: Floats) -> Iterator[Floats]:

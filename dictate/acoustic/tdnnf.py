@@ -1,11 +1,11 @@
 """Factorised time-delay layers, for inference. training/tdnnf.py trains them."""
 
-from collections.abc import Mapping
-from itertools import count, takewhile
+from collections.abc import Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
-from dictate.arrays import Floats
+from dictate.arrays import Array, Floats
 
 BYPASS_SCALE = 0.75
 
@@ -16,16 +16,32 @@ def affine(weights: Mapping[str, Floats], name: str, frames: Floats) -> Floats:
     return result
 
 
-def run_stack(weights: Mapping[str, Floats], name: str, frames: Floats) -> Floats:
-    """Layer i looks i + 1 frames back into its bottleneck, and as far ahead out of it."""
-    for index in takewhile(lambda index: f"{name}.{index}.narrow" in weights, count()):
-        layer, reach = f"{name}.{index}", index + 1
-        earlier, present = np.split(frames @ weights[f"{layer}.narrow"], 2, axis=1)
-        present[reach:] += earlier[:-reach]
-        later = np.zeros_like(present)
-        later[:-reach] = present[reach:]
-        wide = np.maximum(affine(weights, f"{layer}.widen", np.hstack((present, later))), 0)
-        frames = (
-            BYPASS_SCALE * frames + wide * weights[f"{layer}.scale"] + weights[f"{layer}.shift"]
-        )
+def rectified(weights: Mapping[str, Floats], name: str, frames: Floats) -> Floats:
+    """With the batch normalisation that follows."""
+    result = np.maximum(frames, 0)
+    result *= weights[f"{name}.scale"]
+    result += weights[f"{name}.shift"]
+    return result
+
+
+def depth_of(weights: Mapping[str, Array], name: str) -> int:
+    return next(index for index in count() if f"{name}.{index}.narrow" not in weights)
+
+
+def widened(weights: Mapping[str, Floats], layer: str, frames: Floats, reach: int) -> Floats:
+    """A layer looks `reach` frames back into its bottleneck, and as far ahead out of it."""
+    earlier, present = np.split(frames @ weights[f"{layer}.narrow"], 2, axis=1)
+    present[reach:] += earlier[:-reach]
+    later = np.zeros_like(present)
+    later[:-reach] = present[reach:]
+    return affine(weights, f"{layer}.widen", np.hstack((present, later)))
+
+
+def run_stack(
+    weights: Mapping[str, Floats], name: str, frames: Floats, reaches: Sequence[int]
+) -> Floats:
+    for index, reach in enumerate(reaches):
+        layer = f"{name}.{index}"
+        wide = widened(weights, layer, frames, reach)
+        frames = rectified(weights, layer, wide) + BYPASS_SCALE * frames
     return frames

@@ -9,6 +9,7 @@ from dictate.arrays import Array, Floats
 from dictate.errors import DictateError
 
 SILENCE = "SIL"
+N_STATES = 3
 
 
 class Position(IntEnum):
@@ -28,6 +29,7 @@ class Topology:
     contexts: Array
     senones: Array
     transitions: Floats
+    first_exit: int = N_STATES - 1
 
     @property
     def n_phones(self) -> int:
@@ -53,6 +55,10 @@ class Topology:
         families[self.senones] = np.arange(3 * self.n_phones).reshape(-1, 1, 1, 3)
         return families
 
+    @property
+    def arrays(self) -> dict[str, Array]:
+        return {name: value for name, value in vars(self).items() if name != "first_exit"}
+
     def senones_of(self, fillers: list[int]) -> Array:
         """A filler has the same ones in every context."""
         return self.senones[Position.ALONE, fillers, self.silence, self.silence].ravel()
@@ -71,4 +77,5 @@ class Topology:
             np.argsort(order)[self.contexts[order]].astype(np.uint8),
             np.ascontiguousarray(self.senones[np.ix_(list(Position), order, order, order)]),
             self.transitions[order],
+            self.first_exit,
         )

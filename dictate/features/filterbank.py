@@ -13,6 +13,7 @@ FRAME_S = HOP_SAMPLES / SAMPLE_RATE
 FFT_SIZE = 512
 BIN_HZ = SAMPLE_RATE / FFT_SIZE
 PRE_EMPHASIS = 0.97
+_KNEE_HZ = 4800
 _FRAMES_PER_BATCH = 256  # Keeps a batch's spectra inside the cache.
 
 
@@ -37,6 +38,14 @@ class Filterbank:
     def energies(self, samples: Floats) -> Floats:
         """[frame][band], for every whole frame of `samples`."""
         return FilterbankStream(self).push(samples)
+
+
+def speech_filters(corners_hz: Array, warp: float) -> Filterbank:
+    """On the scale of 16-bit samples. A `warp` above 1 suits a short vocal tract, whose formants
+    are high: the bands up to a knee move by that factor, and those above make up the difference."""
+    top_hz = corners_hz[-1]
+    warped_hz = np.interp(corners_hz, (0, _KNEE_HZ, top_hz), (0, warp * _KNEE_HZ, top_hz))
+    return Filterbank((32768 * np.hamming(410)).astype(np.float32), triangles(warped_hz))
 
 
 class FilterbankStream:

@@ -1,51 +1,53 @@
-"""From audio to what the Gaussians score: cepstra less their mean, with their differences."""
+"""From audio to what the Gaussians score: frames less their mean, spliced and projected."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from dictate.arrays import Array, Floats
-from dictate.features.deltas import DeltaStream
-from dictate.features.mfcc import N_CEPSTRA, CepstrumStream
+from dictate.features.kinds import FeatureKind
 from dictate.features.normalisation import RunningMean
+from dictate.features.splicing import SpliceStream
 
-N_FEATURES = 3 * N_CEPSTRA
-# The mean cepstrum of LibriSpeech's dev sets.
-_TYPICAL_CEPSTRUM = np.array(
-    [50.4, 4.4, -1.6, 8.3, -3.4, -0.8, -8.2, -4, -0.7, -0.5, 0.6, 0.1, 1.3]
-)
-_TYPICAL_WEIGHT_FRAMES = 60
+NOTHING_EARLIER = np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True)
 class FrontEnd:
     """The defaults suit any speaker. `earlier` is speech to learn the mean from."""
 
+    kind: FeatureKind
+    typical: Array
+    projection: Floats  # From an odd number of spliced frames: their differences, or LDA.
     warp: float = 1.0
-    typical: Array = field(default_factory=_TYPICAL_CEPSTRUM.copy)
     transform: Floats | None = None  # A matrix for the features, with an offset as its last row.
 
-    def features(self, samples: Floats, earlier: Floats) -> Floats:
-        return self.from_cepstra(CepstrumStream(self.warp).push(samples), earlier)
+    def features(self, samples: Floats, earlier: Floats = NOTHING_EARLIER) -> Floats:
+        return self.from_frames(self.kind.frames(samples, self.warp), earlier)
 
-    def from_cepstra(self, cepstra: Floats, earlier: Floats) -> Floats:
-        centred = self._mean(earlier).subtract_overall(cepstra)
-        return self._transformed(DeltaStream().push(centred, last=True))
+    def from_frames(self, frames: Floats, earlier: Floats = NOTHING_EARLIER) -> Floats:
+        centred = self._mean(earlier).subtract_overall(frames)
+        return self._projected(self._splicer().push(centred, last=True))
 
     def stream(self, earlier: Floats) -> Callable[[Floats], Floats]:
         """Takes a phrase's next samples, and gives the frames that they complete."""
-        cepstra, mean, deltas = CepstrumStream(self.warp), self._mean(earlier), DeltaStream()
-        return lambda samples: self._transformed(
-            deltas.push(mean.subtract_so_far(cepstra.push(samples)))
+        frames, mean, splicer = self.kind.stream(self.warp), self._mean(earlier), self._splicer()
+        return lambda samples: self._projected(
+            splicer.push(mean.subtract_so_far(frames.push(samples)))
         )
 
     def _mean(self, earlier: Floats) -> RunningMean:
-        mean = RunningMean(self.typical, _TYPICAL_WEIGHT_FRAMES)
-        mean.subtract_so_far(CepstrumStream(self.warp).push(earlier))
+        mean = RunningMean(self.kind, self.typical)
+        if len(earlier):
+            mean.add(self.kind.frames(earlier, self.warp))
         return mean
 
-    def _transformed(self, features: Floats) -> Floats:
+    def _splicer(self) -> SpliceStream:
+        return SpliceStream(len(self.projection) // self.kind.width // 2)
+
+    def _projected(self, spliced: Floats) -> Floats:
+        features = spliced @ self.projection
         if self.transform is None:
             return features
         return features @ self.transform[:-1] + self.transform[-1]

@@ -10,42 +10,36 @@ from dictate.features.filterbank import (
     Filterbank,
     FilterbankStream,
     mel_spaced_hz,
-    triangles,
+    speech_filters,
 )
 from dictate.native import check, lib, pointer
 
 N_CEPSTRA = 13
 _N_BANDS = 25
-_INT16_SCALE = 32768
 _ENERGY_FLOOR = 1e-4
 _LIFTER = 22
-_LOW_HZ, _KNEE_HZ, _HIGH_HZ = 130, 4800, 6800
+_LOW_HZ, _HIGH_HZ = 130, 6800
 
 
 @lru_cache(maxsize=32)
 def _filterbank(warp: float) -> Filterbank:
-    """The bands up to the knee move by a factor, and those above it make up the difference."""
     corners_hz = np.round(mel_spaced_hz(_LOW_HZ, _HIGH_HZ, _N_BANDS + 2) / BIN_HZ) * BIN_HZ
-    warped_hz = np.interp(
-        corners_hz, (0, _KNEE_HZ, corners_hz[-1]), (0, warp * _KNEE_HZ, corners_hz[-1])
-    )
-    return Filterbank((_INT16_SCALE * np.hamming(410)).astype(np.float32), triangles(warped_hz))
+    return speech_filters(corners_hz, warp)
 
 
-def _liftered_dct() -> Floats:
+def liftered_dct(n_bands: int) -> Floats:
     """[band][cepstrum]"""
     orders = np.arange(N_CEPSTRA)
-    cosines = np.cos(np.pi / _N_BANDS * np.outer(np.arange(_N_BANDS) + 0.5, orders))
+    cosines = np.cos(np.pi / n_bands * np.outer(np.arange(n_bands) + 0.5, orders))
     lifter = 1 + _LIFTER / 2 * np.sin(np.pi * orders / _LIFTER)
     return (cosines / np.linalg.norm(cosines, axis=0) * lifter).astype(np.float32)
 
 
-_DCT = _liftered_dct()
+_DCT = liftered_dct(_N_BANDS)
 
 
 class CepstrumStream:
     def __init__(self, warp: float = 1.0) -> None:
-        """A `warp` above 1 suits a short vocal tract, whose formants are high."""
         self._energies = FilterbankStream(_filterbank(warp))
         self._noise = np.zeros((4, _N_BANDS))
         self._started = False

@@ -14,7 +14,7 @@ from dictate.audio import SAMPLE_RATE
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder
 from dictate.learning.residuals import Schedule, softmax, train_residual
-from dictate.learning.voice import Example, Map, Voice, cross_entropy, joined, senone_loss
+from dictate.learning.voice import Example, Map, Voice, cross_entropy, occupancy_of, senone_loss
 from dictate.learning.wording import in_style_of
 
 _HEAD = Schedule(
@@ -93,7 +93,7 @@ class AccurateVoice(Voice[_Heard]):
 
     def _head_residual(self, examples: Sequence[Example[_Heard]]) -> Floats:
         matrix, bias = self._model.head.output_layer
-        frames, senones, posteriors = joined([example.alignment for example in examples])
+        frames, senones, posteriors = occupancy_of(examples)
         is_drawn = np.random.default_rng(0).random(len(frames)) < posteriors
         embedded = np.concatenate([example.heard.encoded.embedded for example in examples])
         senones = senones[is_drawn]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from dictate.acoustic.classic import ClassicModel
+from dictate.acoustic.gaussian import GaussianModel
 from dictate.acoustic.model import AcousticModel, Evidence
 from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
@@ -20,7 +20,7 @@ from dictate.evaluation import count_errors, normalize
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import letters_of
 from dictate.learning.adaptations import Adaptations, Attempt
-from dictate.learning.classic_voice import ClassicVoice
+from dictate.learning.gaussian_voice import GaussianVoice
 from dictate.learning.live import BOLDLY, REREADS
 from dictate.learning.phrases import LEAST_PHRASES, PhraseStore, StoredPhrase, require_learning
 from dictate.learning.rereading import Rereader
@@ -108,7 +108,7 @@ def adapt(
 
     if is_kept:
         model.adapted(arrays)  # What cannot be loaded must not be stored.
-        if rereads and not isinstance(model, ClassicModel):
+        if rereads and not isinstance(model, GaussianModel):
             arrays |= dict.fromkeys((REREADS, BOLDLY) if is_bold else (REREADS,), np.ones(()))
     speech_s = sum(example.duration_s for example in examples)
     counts = (len(examples), n_left_out, speech_s, n_words, before.errors, after.errors)
@@ -155,8 +155,8 @@ class _Judge:
 
 
 def _voice_of(model: AcousticModel, decoder: Decoder, cancellation: Cancellation) -> Voice[Any]:
-    if isinstance(model, ClassicModel):
-        return ClassicVoice(model, decoder, cancellation)
+    if isinstance(model, GaussianModel):
+        return GaussianVoice(model, decoder, cancellation)
     from dictate.acoustic.accurate import AccurateModel
     from dictate.learning.accurate_voice import AccurateVoice
 

@@ -18,6 +18,10 @@ class Occupancy(NamedTuple):
     senones: Array
     posteriors: Array
 
+    @classmethod
+    def certain(cls, senones: Array) -> "Occupancy":
+        return cls(np.arange(len(senones)), senones, np.ones(len(senones), np.float32))
+
 
 def forward_backward(
     visits: Sequence[StateVisit], scores: Floats, transitions: Floats, reach: int = 10

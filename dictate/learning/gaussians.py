@@ -11,7 +11,7 @@ from dictate.arrays import Array, Floats, Ints
 from dictate.learning.forward_backward import Occupancy
 
 _DEGENERATE_VARIANCE = 1e-3  # A few of CMU's Gaussians stand for digital silence.
-_BLOCK = 4096
+_BLOCK = 1024
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,10 @@ class Statistics:
     log_likelihood: float
 
 
-def gather(gaussians: Gaussians, features: Floats, occupancy: Occupancy) -> Statistics:
+def gather(
+    gaussians: Gaussians, features: Floats, occupancy: Occupancy, by_frames: bool = True
+) -> Statistics:
+    """Only a transform of the features needs the sums for each frame, which are slow."""
     _, n_streams, _, width = gaussians.means.shape
     precision = (1 / gaussians.variances).astype(np.float32)
     pull = (gaussians.means * precision).astype(np.float32)
@@ -58,7 +61,7 @@ def gather(gaussians: Gaussians, features: Floats, occupancy: Occupancy) -> Stat
     terms = np.concatenate((pull, precision), axis=-1)
 
     counts, moments = np.zeros_like(log_weights), np.zeros(terms.shape)
-    by_frame, total = np.zeros((len(features), n_streams, 2 * width)), 0.0
+    by_frame, total = np.zeros((len(features) * by_frames, n_streams, 2 * width)), 0.0
     for codebook, (frames, senones, shares) in _by_codebook(occupancy, gaussians.senone_starts):
         x = features[frames].reshape(-1, n_streams, width).swapaxes(0, 1)
         powers = np.concatenate((x, -0.5 * x * x), axis=-1)
@@ -73,15 +76,16 @@ def gather(gaussians: Gaussians, features: Floats, occupancy: Occupancy) -> Stat
         distinct, firsts = np.unique(senones, return_index=True)
         counts[:, distinct] += np.add.reduceat(posteriors, firsts, axis=1)
         moments[codebook] += posteriors.swapaxes(1, 2) @ powers
-        np.add.at(by_frame, frames, (posteriors @ terms[codebook]).swapaxes(0, 1))
+        if by_frames:
+            np.add.at(by_frame, frames, (posteriors @ terms[codebook]).swapaxes(0, 1))
     totals = np.add.reduceat(counts, gaussians.senone_starts[:-1], axis=1)
     return Statistics(
         counts=counts.swapaxes(1, 2),
         occupancy=totals.swapaxes(0, 1)[..., None],
         sums=moments[..., :width],
         squares=-2 * moments[..., width:],
-        precisions=by_frame[..., width:].reshape(features.shape),
-        pulls=by_frame[..., :width].reshape(features.shape),
+        precisions=by_frame[..., width:].reshape(-1, features.shape[1]),
+        pulls=by_frame[..., :width].reshape(-1, features.shape[1]),
         log_likelihood=total,
     )
 

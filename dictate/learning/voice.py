@@ -11,12 +11,10 @@ from dictate.acoustic.model import Evidence
 from dictate.arrays import Array, Floats
 from dictate.cancellation import Cancellation
 from dictate.decoder import Decoder
-from dictate.language.text_graph import read_token
-from dictate.learning.forward_backward import Occupancy, forward_backward
+from dictate.learning.alignment import Alignment, align_tokens, joined, sayable_tokens
+from dictate.learning.forward_backward import Occupancy
 from dictate.learning.residuals import softmax
-from dictate.search.alignment import force_align, frame_senones
 
-_MISFIT_FRAMES = 60  # About two words.
 _LOSS_STRIDE = 4
 
 Heard = TypeVar("Heard")
@@ -30,15 +28,6 @@ class Map(Protocol):
     def __call__(
         self, function: Callable[[Item], Result], items: Sequence[Item], /
     ) -> Iterator[Result]: ...
-
-
-@dataclass(frozen=True)
-class Alignment:
-    senones: Array  # Of each frame, on the best path.
-    occupancy: Occupancy
-    # How far the text's senones score below the best ones, in nats of the search for each frame:
-    misfit: float  # over all the speech,
-    worst_misfit: float  # and where that is worst.
 
 
 @dataclass(frozen=True)
@@ -77,26 +66,11 @@ class Voice(ABC, Generic[Heard]):
         """A cross-entropy of the true text, which shows changes too small to move a word."""
 
     def _align(self, evidence: Evidence, text: str) -> Alignment | None:
-        decoder, language = self._decoder, self._decoder.language
-        words = (text.lower() if text.isupper() else text).split()
-        tokens = [token for word in words if (token := read_token(word, language)).forms]
-        if not 0 < 3 * len(tokens) <= len(evidence.frames):
+        if not len(evidence.frames):
             return None
-        scores, settings = np.concatenate(list(evidence.scores())), decoder.model.settings
-        path = force_align(decoder.search, language, settings, tokens, lambda: [scores])
-        if path is None:
-            return None
-        senones = frame_senones(path)
-        misfits = scores.max(axis=1) - scores[np.arange(len(senones)), senones]
-        misfits *= settings.acoustic_scale
-        n_spoken = sum(span.end_frame - span.start_frame for span in path.words)
-        visits = [visit for span in path.spans for visit in span.visits]
-        return Alignment(
-            senones,
-            forward_backward(visits, scores, decoder.topology.transitions),
-            float(misfits.sum()) / n_spoken,
-            float(np.convolve(misfits, np.ones(_MISFIT_FRAMES)).max()) / _MISFIT_FRAMES,
-        )
+        decoder, language, model = self._decoder, self._decoder.language, self._decoder.model
+        tokens, scores = sayable_tokens(text, language), np.concatenate(list(evidence.scores()))
+        return align_tokens(decoder.search, language, model.settings, tokens, scores, model.frame_s)
 
 
 def senone_loss(score: Callable[[Floats], Floats], frames: Floats, alignment: Alignment) -> float:
@@ -109,11 +83,7 @@ def cross_entropy(chances: Floats, true: Array) -> float:
     return -float(np.log(chances[np.arange(len(true)), true]).sum())
 
 
-def joined(alignments: Sequence[Alignment]) -> Occupancy:
+def occupancy_of(examples: Sequence[Example[Heard]]) -> Occupancy:
     """With frames counted through all of them."""
-    starts = np.cumsum([0, *(len(alignment.senones) for alignment in alignments[:-1])])
-    parts = (
-        each.occupancy._replace(frames=each.occupancy.frames + start)
-        for each, start in zip(alignments, starts, strict=True)
-    )
-    return Occupancy(*map(np.concatenate, zip(*parts, strict=True)))
+    alignments = [example.alignment for example in examples]
+    return joined([a.occupancy for a in alignments], [len(a.senones) for a in alignments])

@@ -35,12 +35,12 @@ class Search:
         if not handle:
             raise MemoryError
         self._handle = ffi.gc(handle, lib.dt_search_free)
-        self._topology = topology
+        self.topology = topology
         self._c_topology = struct_of("dt_topology", topology)
 
     def begin(self, grammar: Grammar, settings: SearchSettings) -> None:
         self._grammar, self._settings = grammar, settings
-        self._layers = (_fillers(self._topology, settings), *grammar.layers)
+        self._layers = (_fillers(self.topology, settings), *grammar.layers)
         layers, runs = _structs("dt_layer", self._layers), _structs("dt_states", grammar.runs)
         starts = ffi.new("int32_t[]", grammar.starts)
         language = ffi.new("dt_language *", (layers, runs, len(runs), starts, len(starts)))

@@ -1,6 +1,8 @@
 """List the utterances of speech corpora."""
 
-from collections.abc import Collection
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from dictate.errors import DictateError
 
 LIBRISPEECH_TRAINING_PARTS = ("dev-clean", "dev-other", "train-clean-5")
 ADULT_AGE = 18
+_LEAST_HELD_OUT, _MANY_SPEAKERS = 40, 10
 
 # The benchmark's `accented` set is made of these speechocean762 speakers.
 _BENCHMARK_SPEAKERS = """
@@ -24,7 +27,24 @@ _SAMPLING_PLUS_CLIPS = ("1-40730-A", "2-96460-A")
 class Utterance:
     audio: Path
     speaker: str  # Starts with the corpus's name, because corpora reuse each other's numbers.
-    text: str  # As the corpus has it: upper case, with no punctuation but apostrophes.
+    text: str  # As the corpus has it.
+
+
+def held_out(utterances: Sequence[Utterance]) -> set[Utterance]:
+    """Those to test on, not to learn from: whole speakers if there are many, else whole texts."""
+    by_speaker, by_text = defaultdict(list), defaultdict(list)
+    for utterance in utterances:
+        by_speaker[utterance.speaker].append(utterance)
+        by_text[utterance.text].append(utterance)
+    most = max(1, len(utterances) // 10)
+    wanted = min(most, max(_LEAST_HELD_OUT, len(utterances) // 40))
+    small = {speaker: own for speaker, own in by_speaker.items() if len(own) <= most // 2}
+    groups = small if len(small) >= _MANY_SPEAKERS else by_text
+    chosen: list[Utterance] = []
+    for name in sorted(groups, key=lambda name: zlib.crc32(name.encode())):
+        if len(chosen) < wanted:
+            chosen += groups[name][:most]
+    return set(chosen)
 
 
 def training_utterances(corpora: Path) -> list[Utterance]:
@@ -85,6 +105,17 @@ def an4(root: Path) -> list[Utterance]:
             " ".join(word for word in line if word[0] not in "<("),
         )
         for name, line in zip(names, lines, strict=True)
+    ]
+
+
+def kathleen(root: Path) -> list[Utterance]:
+    """One take of each prompt, so that a single voice does not weigh too much."""
+    takes = {text.stem.rpartition("_")[0]: text for text in sorted(root.glob("data/*.txt"))}
+    if not takes:
+        raise DictateError(f"{root} holds no transcripts; unpack the Kathleen corpus there.")
+    return [
+        Utterance(text.with_suffix(".wav"), "kathleen", text.read_text(encoding="utf-8").strip())
+        for text in takes.values()
     ]
 
 

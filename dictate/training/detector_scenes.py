@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import soxr
 from numpy.random import Generator
 
 from dictate.arrays import Array, Floats
-from dictate.audio import SAMPLE_RATE
 from dictate.audio.detector import STEP_SAMPLES, WINDOW_SAMPLES, StepFeatures
 from dictate.training.augmentation import Augmenter, through_microphone
 from dictate.training.signals import amplitude, log_uniform, rms
@@ -21,10 +19,6 @@ _SCENE_SAMPLES = SCENE_STEPS * STEP_SAMPLES
 class LabelledSpeech:
     samples: Floats  # The speech in it has an RMS of 1.
     labels: Array  # [step]
-
-
-def at_speed(samples: Floats, speed: float) -> Floats:
-    return soxr.resample(samples, SAMPLE_RATE * speed, SAMPLE_RATE, "LQ")
 
 
 def label(samples: Floats, teacher_probabilities: Floats) -> LabelledSpeech | None:

@@ -16,14 +16,12 @@ from dictate.arrays import Array
 from dictate.search.settings import SearchSettings
 from dictate.training.head_examples import Example
 from dictate.training.head_network import HeadNetwork
+from dictate.training.loop import Trainer
 from dictate.training.targets import Aligner
-from dictate.training.tdnnf import FactorisedLayer
 
 _CROP_FRAMES = 32  # Of the encoder's.
 _CROPS_IN_BATCH = 12
 _PEAK_RATE = 1.5e-3
-_WARM_UP_SHARE = 0.03
-_STEPS_BETWEEN_CONSTRAINTS = 4
 
 
 def train_head(
@@ -39,59 +37,23 @@ def train_head(
     torch.manual_seed(0)
     network = HeadNetwork(topology, examples)
     optimiser = torch.optim.AdamW(
-        network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
+        network.parameters(), _PEAK_RATE, betas=(0.9, 0.98), weight_decay=0.05, fused=True
     )
-    everything, first_epoch = [*examples, *held_out], 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
-        for example, senones in zip(everything, saved["senones"], strict=True):
-            example.senones = senones.numpy()
-        first_epoch = saved["epochs"]
+    trainer, everything = Trainer(network, [optimiser], epochs, checkpoint), [*examples, *held_out]
+    for example, senones in zip(everything, trainer.notes.get("realigned", ()), strict=False):
+        example.senones = senones.numpy()
 
-    for epoch in range(first_epoch, epochs):
+    n_steps = sum(len(example.taps) for example in examples) // (_CROP_FRAMES * _CROPS_IN_BATCH)
+    for epoch in range(trainer.rounds_done, epochs):
         if epoch == epochs // 2:
             _realign(everything, TriphoneHead(network.export(examples)), aligner, settings)
-        loss = _train_epoch(network, optimiser, examples, epoch, epochs)
+            trainer.notes["realigned"] = [torch.from_numpy(each.senones) for each in everything]
+        batches = tqdm(_batches(examples, epoch), f"epoch {epoch + 1}", n_steps, mininterval=30)
+        loss = trainer.run_round(batches, max(1, n_steps), lambda batch: network(*batch))
         with torch.no_grad():
             checked = np.mean([network.eval()(*batch) for batch in _batches(held_out, seed=0)])
         print(f"epoch {epoch + 1}: cross-entropy {loss:.3f}, held out {checked:.3f}", flush=True)
-        state = {
-            "network": network.state_dict(),
-            "optimiser": optimiser.state_dict(),
-            "senones": [torch.from_numpy(example.senones) for example in everything],
-            "epochs": epoch + 1,
-        }
-        torch.save(state, unfinished := checkpoint.with_suffix(".partial"))
-        unfinished.replace(checkpoint)
     return network.export(examples)
-
-
-def _train_epoch(
-    network: HeadNetwork,
-    optimiser: torch.optim.Optimizer,
-    examples: Sequence[Example],
-    epoch: int,
-    epochs: int,
-) -> float:
-    network.train()
-    n_steps = sum(len(example.taps) for example in examples) // (_CROP_FRAMES * _CROPS_IN_BATCH)
-    losses = []
-    batches = tqdm(_batches(examples, epoch), f"epoch {epoch + 1}", n_steps, mininterval=30)
-    for step, batch in enumerate(batches):
-        done = min(1.0, (epoch + (step + 1) / n_steps) / epochs)
-        optimiser.param_groups[0]["lr"] = _PEAK_RATE * min(done / _WARM_UP_SHARE, 1 - done)
-        loss = network(*batch)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        losses.append(loss.item())
-        if step % _STEPS_BETWEEN_CONSTRAINTS == 0:
-            for layer in network.modules():
-                if isinstance(layer, FactorisedLayer):
-                    layer.constrain()
-    return float(np.mean(losses))
 
 
 def _batches(examples: Sequence[Example], seed: int) -> Iterator[tuple[Tensor, Tensor, Tensor]]:

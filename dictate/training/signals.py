@@ -1,6 +1,7 @@
 """Random filters, envelopes and rooms, from which training audio is made."""
 
 import numpy as np
+import soxr
 from numpy.random import Generator
 
 from dictate.arrays import Array, Floats
@@ -26,6 +27,10 @@ def rms(samples: Array) -> float:
 
 def normalised(samples: Array) -> Floats:
     return (samples / rms(samples)).astype(np.float32)
+
+
+def at_speed(samples: Floats, speed: float) -> Floats:
+    return soxr.resample(samples, SAMPLE_RATE * speed, SAMPLE_RATE, "MQ")
 
 
 def times_s(length: int) -> Array:

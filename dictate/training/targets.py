@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Array, Floats
 from dictate.language.model import LanguageModel
-from dictate.language.text_graph import read_token
+from dictate.learning.alignment import sayable_tokens
 from dictate.search.alignment import force_align, frame_senones
 from dictate.search.search import Search
 from dictate.search.settings import SearchSettings
@@ -24,6 +24,6 @@ class Aligner:
         self, text: str, scores: Callable[[], Iterable[Floats]], settings: SearchSettings
     ) -> Array | None:
         """None if the text does not fit the audio."""
-        tokens = [read_token(word, self._language) for word in text.lower().split()]
+        tokens = sayable_tokens(text, self._language)
         path = force_align(self._search, self._language, settings, tokens, scores)
         return frame_senones(path) if path else None

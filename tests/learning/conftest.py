@@ -36,7 +36,7 @@ def adapted_once(tmp_path_factory, classic, readings):
         phrases[index] = KnownPhrase(phrases[index].samples, readings[index + 12].text)
     enrol(profile, phrases)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("dictate.learning.classic_voice.ClassicVoice.tested_s", 20.0)
+        patch.setattr("dictate.learning.gaussian_voice.GaussianVoice.tested_s", 20.0)
         return profile, adapt(classic, profile)
 
 

@@ -9,9 +9,9 @@ from dictate.evaluation import count_errors
 from dictate.learning import adapting
 from dictate.learning.adaptations import Adaptations
 from dictate.learning.adapting import TooLittleSpeech, adapt
-from dictate.learning.classic_voice import ClassicVoice
 from dictate.learning.enrolment import enrol
 from dictate.learning.erasing import erase
+from dictate.learning.gaussian_voice import GaussianVoice
 from dictate.learning.live import LiveModel
 from dictate.learning.phrases import KnownPhrase, StoredPhrase
 from dictate.profile.managing import export_profile, import_profile
@@ -39,8 +39,8 @@ def stored_arrays(profile):
 def quickly(monkeypatch, adapted_once):
     """Fitting gives these arrays at once, and one fold is tested."""
     arrays = stored_arrays(adapted_once[0])
-    monkeypatch.setattr(ClassicVoice, "fit", lambda *_: dict(arrays))
-    monkeypatch.setattr(ClassicVoice, "tested_s", 4.0)
+    monkeypatch.setattr(GaussianVoice, "fit", lambda *_: dict(arrays))
+    monkeypatch.setattr(GaussianVoice, "tested_s", 4.0)
     return arrays
 
 

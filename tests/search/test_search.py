@@ -56,10 +56,11 @@ def assert_same_best(path, oracle):
     assert written(path) == words
 
 
-@settings(max_examples=25)
-@given(seeds)
-def test_unpruned_search_equals_a_plain_viterbi(seed):
-    _, topology, language, words, scores = toy_problem(seed)
+@settings(max_examples=30)
+@given(seeds, st.integers(0, 2))
+def test_unpruned_search_equals_a_plain_viterbi(seed, first_exit):
+    _, topology, language, words, scores = toy_problem(seed, 8 + 6 * first_exit)
+    topology = replace(topology, first_exit=first_exit)
 
     path = searched(topology, language.grammar(), scores).best_path(ended=True)
 

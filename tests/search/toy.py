@@ -143,16 +143,19 @@ def viterbi(topology, arcs_from, final_weight, starts, scores):
         for (arc, left, right, index), (score, words) in tokens.items():
             stay, leave = transitions[arc.phones[index // 3]][index % 3]
             keep_best(moved, (arc, left, right, index), score + stay, words)
-            if index + 1 < 3 * len(arc.phones):
+            place, state = divmod(index, 3)
+            if state < 2:
                 keep_best(moved, (arc, left, right, index + 1), score + leave, words)
+            if state >= topology.first_exit and place + 1 < len(arc.phones):
+                keep_best(moved, (arc, left, right, 3 * place + 3), score + leave, words)
         tokens = {
             key: (score + scale * frame[senone(*key)], words)
             for key, (score, words) in moved.items()
         }
         ended = {}
         for (arc, _, right, index), (score, words) in tokens.items():
-            if index + 1 == 3 * len(arc.phones):
-                leave = transitions[arc.phones[-1]][2][1]
+            if index >= 3 * (len(arc.phones) - 1) + topology.first_exit:
+                leave = transitions[arc.phones[-1]][index % 3][1]
                 key = (arc.target, contexts[arc.phones[-1]], right)
                 keep_best(ended, key, score + leave, words)
     return max(

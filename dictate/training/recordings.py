@@ -1,0 +1,136 @@
+"""Read and align the recordings of a corpus, leaving out those that do not match their text."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+import numpy as np
+from tqdm import tqdm
+
+from dictate.acoustic.gaussian import GaussianModel
+from dictate.arrays import Floats
+from dictate.audio.files import read_audio
+from dictate.errors import DictateError
+from dictate.features.filterbank import FRAME_S
+from dictate.features.kinds import FeatureKind
+from dictate.language.model import LanguageModel
+from dictate.language.text_graph import Token
+from dictate.learning.alignment import align_tokens, sayable_tokens
+from dictate.learning.forward_backward import Occupancy
+from dictate.learning.voice import Map
+from dictate.search.search import Search
+from dictate.training.corpora import Utterance
+from dictate.training.phone_times import PhoneTimes
+
+LONGEST_S = 300
+_LEAST_PEERS = 5
+# A text is wrong if it fits this much worse than the speaker's usual: as a whole, or in one place.
+_MOST_MISFIT_RATIO, _MOST_WORST_RATIO = 2.0, 2.5
+
+
+@dataclass(frozen=True)
+class Recording:
+    utterance: Utterance
+    tokens: list[Token]
+    frames: Floats
+
+
+@dataclass(frozen=True)
+class Aligned:
+    recording: Recording
+    times: PhoneTimes
+    occupancy: Occupancy | None = None  # Only for Baum-Welch.
+    misfits: tuple[float, float] = (0.0, 0.0)
+
+
+class Recordings:
+    def __init__(self, language: LanguageModel, kind: FeatureKind, each: Map) -> None:
+        self.language, self.kind, self.each = language, kind, each
+        self.left_out: dict[Utterance, str] = {}  # With the reason.
+        self.has_aligned = False
+
+    def read(self, utterances: Sequence[Utterance], most_s: float = np.inf) -> list[Recording]:
+        """Stops soon after it has enough."""
+        found: list[Recording] = []
+        with tqdm(desc="reading", total=len(utterances), leave=False, disable=None) as progress:
+            for first in range(0, len(utterances), 64):
+                if duration_s(found) >= most_s:
+                    break
+                found += filter(None, self.each(self._read, utterances[first : first + 64]))
+                progress.update(64)
+        return found
+
+    def align(
+        self, recordings: Sequence[Recording], model: GaussianModel, reach: int = 0
+    ) -> list[Aligned]:
+        """Those that can be aligned at all. `reach` is as in `forward_backward`."""
+        own, self.has_aligned = threading.local(), True
+
+        def aligned(recording: Recording) -> Aligned | None:
+            own.search = getattr(own, "search", None) or Search(model.topology)
+            scores = model.mixtures.score(model.front_end.from_frames(recording.frames))
+            found = align_tokens(
+                own.search, self.language, model.settings, recording.tokens, scores, FRAME_S, reach
+            )
+            if not found:
+                self.left_out[recording.utterance] = "its text is too long for its audio"
+                return None
+            self.left_out.pop(recording.utterance, None)
+            times, misfits = PhoneTimes.of_path(found.path), (found.misfit, found.worst_misfit)
+            return Aligned(recording, times, found.occupancy if reach else None, misfits)
+
+        results = self.each(aligned, recordings)
+        return [a for a in tqdm(results, "aligning", len(recordings), False, disable=None) if a]
+
+    def align_all(self, utterances: Sequence[Utterance], model: GaussianModel) -> list[Aligned]:
+        """Those that match their text, without their frames, which might not fit in memory."""
+        found: list[Aligned] = []
+        for first in tqdm(range(0, len(utterances), 256), "corpus", leave=False, disable=None):
+            for each in self.align(self.read(utterances[first : first + 256]), model):
+                frames = each.recording.frames[:0].copy()
+                found.append(replace(each, recording=replace(each.recording, frames=frames)))
+        return self.matching(found)
+
+    def matching(self, aligned: Sequence[Aligned]) -> list[Aligned]:
+        """A hard voice fits badly throughout, so each recording is judged beside its speaker's."""
+        by_speaker = defaultdict(list)
+        for each in aligned:
+            by_speaker[each.recording.utterance.speaker].append(each)
+        kept, overall = set(), _usual_misfits(aligned)
+        for peers in by_speaker.values():
+            own = _usual_misfits(peers) if len(peers) >= _LEAST_PEERS else overall
+            usual, usual_worst = np.clip(own, overall, _MOST_MISFIT_RATIO * np.array(overall))
+            for each in peers:
+                misfit, worst = each.misfits
+                if misfit > _MOST_MISFIT_RATIO * usual or worst > _MOST_WORST_RATIO * usual_worst:
+                    self.left_out[each.recording.utterance] = "its text does not match its audio"
+                else:
+                    kept.add(id(each))
+        return [each for each in aligned if id(each) in kept]
+
+    def _read(self, utterance: Utterance) -> Recording | None:
+        try:
+            frames = self.kind.frames(read_audio(utterance.audio))
+        except DictateError as error:
+            self.left_out[utterance] = str(error)
+            return None
+        if len(frames) * FRAME_S > LONGEST_S:
+            self.left_out[utterance] = f"it is longer than {LONGEST_S // 60} minutes"
+        elif not self.kind.are_audible(frames).any():
+            self.left_out[utterance] = "it is silent"
+        elif not (tokens := sayable_tokens(utterance.text, self.language)):
+            self.left_out[utterance] = "its text has no word that can be pronounced"
+        else:
+            return Recording(utterance, tokens, frames)
+        return None
+
+
+def duration_s(recordings: Sequence[Recording]) -> float:
+    return FRAME_S * sum(len(recording.frames) for recording in recordings)
+
+
+def _usual_misfits(aligned: Sequence[Aligned]) -> tuple[float, float]:
+    whole, worst = (median([each.misfits[i] for each in aligned] or [0.0]) for i in range(2))
+    return whole, worst
