@@ -26,7 +26,7 @@ from dictate.language.neighbours import sounding_like
 from dictate.language.spoken_forms import fold, letters_of, split_marks, with_capital
 from dictate.paths import RESOURCES
 from dictate.search.alignment import text_graph
-from dictate.transcript import Word, between
+from dictate.transcript import Origin, Word, between
 
 LONGEST_S = 20
 _CONTEXT_S = 8.0  # The draft's model hears a word differently with less.
@@ -213,7 +213,8 @@ def _in_place(words: Sequence[Word], part: range, text: str) -> str:
     first, last = words[part.start], words[part.stop - 1]
     if first.written.istitle() and first.spoken.partition("'")[0] != "i":
         text = with_capital(text)
-    text = " ".join("I" + w[1:] if w.partition("'")[0] == "i" else w for w in text.split(" "))
+    if first.origin is not Origin.FOREIGN:
+        text = " ".join("I" + w[1:] if w.partition("'")[0] == "i" else w for w in text.split(" "))
     changed = replace(first, written=text, trailing_marks=last.trailing_marks)
     whole = [*words[: part.start], changed, *words[part.stop :]]
     joined = " ".join(word.text for word in whole)

@@ -96,6 +96,8 @@ class Decoder:
         lead_s: float,
     ) -> list[Word]:
         language, model = self.language.with_marks(expected.marks), self.model
+        if not language.lexicon.is_english:  # As the commands, marks and letters are.
+            expected = Expected()
         if len(evidence.frames) * model.frame_s - lead_s > LONGEST_COMMAND_S:
             expected = replace(expected, commands=())
         if evidence.draft is None:

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 
 import jiwer
+import regex
 from whisper_normalizer.english import EnglishTextNormalizer
+
+from dictate.language.foreign import lower_case
+
+_LATIN, _OTHER_SCRIPT = regex.compile(r"\p{Latin}"), regex.compile(r"[^\p{Latin}\P{L}]")
+_NOT_IN_WORDS = regex.compile(r"[\p{P}\p{S}]")
 
 
 @dataclass(frozen=True)
@@ -42,16 +48,19 @@ def _normalizer() -> EnglishTextNormalizer:
     return EnglishTextNormalizer()
 
 
-def normalize(text: str) -> str:
+def normalize(text: str, reference: str | None = None) -> str:
     """Remove the differences that are not errors: case, marks, spelling, how numbers look."""
+    sample = reference or text
+    if len(_OTHER_SCRIPT.findall(sample)) > len(_LATIN.findall(sample)):  # Its marks may be vowels.
+        return " ".join(_NOT_IN_WORDS.sub(" ", lower_case(text)).split())
     text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")  # Or contractions would split.
     return " ".join(_normalizer()(text).split())
 
 
 def count_errors(reference: str, hypothesis: str) -> ErrorCounts:
     """Both texts are normalised first. Either may be empty."""
-    reference = normalize(reference)
-    found = jiwer.process_words(reference, normalize(hypothesis))
+    reference, hypothesis = normalize(reference), normalize(hypothesis, reference)
+    found = jiwer.process_words(reference, hypothesis)
     return ErrorCounts(
         found.substitutions, found.deletions, found.insertions, len(reference.split())
     )

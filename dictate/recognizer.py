@@ -3,29 +3,28 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
 from dictate.acoustic import catalog
-from dictate.aligner import align_file
-from dictate.alternatives import find_alternatives
 from dictate.arrays import Floats
 from dictate.audio.phrase import Excerpt
 from dictate.batch import FileResult, recognize_files
 from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
 from dictate.decoder import Decoder
-from dictate.language.model import LanguageModel
 from dictate.language.pairs import PairCounts
 from dictate.learning.live import LiveModel
-from dictate.paths import EN_US
 from dictate.profile import Profile
 from dictate.streaming import PhraseStream
 from dictate.transcript import AlignedWord, Transcript, Word
-from dictate.vocabulary.by_voice import Trial, try_word, with_heard_sounds
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.live import LiveLanguage
-from dictate.vocabulary.pronouncing import user_words
+
+# What plain transcription does not need is imported where it is used, to keep start-up quick.
+if TYPE_CHECKING:
+    from dictate.vocabulary.by_voice import Trial
 
 __all__ = ["FileResult", "PhraseStream", "Recognizer"]
 
@@ -35,22 +34,22 @@ PathName = str | os.PathLike[str]
 class Recognizer:
     """Several threads may use one at once."""
 
-    def __init__(self, model: str | None = None, profile: str | Profile | None = None) -> None:
-        """With no model, `accurate` if it is installed and else `classic`. Downloads nothing.
+    def __init__(self, model: PathName | None = None, profile: str | Profile | None = None) -> None:
+        """`model` is a name or a trained model's folder. With none, `accurate` if it is installed
+        and else the embedded one. Downloads nothing.
 
         It follows the profile, if one is given: a change counts from the next phrase.
         """
         # Our matrices are small and our own threads fill the cores; BLAS's would only spin.
         threadpool_limits(1, "blas")
         self.profile = Profile.named(profile) if isinstance(profile, str) else profile
-        self._language = LiveLanguage(LanguageModel.load(EN_US), self.profile)
-        unadapted = catalog.load(model)
+        self.model_name = catalog.resolve(model)
+        shipped = catalog.load_language(self.model_name)
+        self.lexicon = shipped.lexicon
+        self._language = LiveLanguage(shipped, self.profile)
+        unadapted = catalog.load(self.model_name)
         self._adapted = self.profile and LiveModel(unadapted, self.profile, self._language)
         self.decoder = Decoder(self._adapted or unadapted, self._language)
-
-    @property
-    def model_name(self) -> str:
-        return self.decoder.model.name
 
     def transcribe(self, path: PathName) -> Transcript:
         results = self.transcribe_files([path])
@@ -79,31 +78,41 @@ class Recognizer:
         return PhraseStream(self.decoder)
 
     def align(self, path: PathName, text: str) -> list[AlignedWord]:
+        from dictate.aligner import align_file
+
         return align_file(self.decoder, Path(path), text)
 
     def alternatives(
         self, audio: PathName | Excerpt, words: Sequence[Word], count: int = 5
     ) -> list[str]:
         """Other texts, best first, for consecutive words from a file or from a live phrase."""
+        from dictate.alternatives import find_alternatives
+
         source = audio if isinstance(audio, Excerpt) else Path(audio)
         return find_alternatives(self.decoder, source, words, count)
 
     def sounds_of(self, entry: Entry, recordings: Sequence[PathName | Floats]) -> Entry:
         """The entry, with the pronunciations that are heard in recordings of it."""
+        from dictate.vocabulary.by_voice import with_heard_sounds
+
         return with_heard_sounds(self.decoder, entry, [_recording(each) for each in recordings])
 
-    def try_word(self, recording: PathName | Floats) -> Trial:
+    def try_word(self, recording: PathName | Floats) -> "Trial":
+        from dictate.vocabulary.by_voice import try_word
+
         return try_word(self.decoder, _recording(recording))
 
     def set_vocabulary(
         self, words: Iterable[Entry | str], pairs: Mapping[tuple[str, str], float] | None = None
     ) -> None:
         """Words, and counts of word pairs, to use from the next phrase without storing them."""
+        from dictate.vocabulary.pronouncing import user_words
+
         if isinstance(words, str):
             raise TypeError("set_vocabulary takes a list of words")
         entries = [Entry(word) if isinstance(word, str) else word for word in words]
         self._language.set_extras(
-            [word for entry in entries for word in user_words(entry)],
+            [word for entry in entries for word in user_words(entry, self.lexicon)],
             [entry.written for entry in entries if entry.suppressed],
             PairCounts.of(pairs or {}),
         )

@@ -10,6 +10,7 @@ class Origin(Enum):
     """What proposed a word to the search."""
 
     LEXICON = "lexicon"
+    FOREIGN = "foreign"  # A lexicon of another language, which English marks and rules pass over.
     DRAFT = "draft"
     USER = "user"
     COMMAND = "command"  # One of the commands, marks or letters that were expected.

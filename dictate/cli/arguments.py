@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dictate.acoustic.catalog import DEFAULT, EMBEDDED, MODELS
 from dictate.cli.learning_arguments import add_adapt_options, add_forget_options
+from dictate.cli.train_arguments import add_train_options
 from dictate.cli.vocabulary_arguments import add_profile_actions, add_word_actions, add_words_option
 from dictate.cli.writing_arguments import add_command_actions, add_mimic_options
 
@@ -80,6 +81,7 @@ def build_parser() -> argparse.ArgumentParser:
     doctor.add_argument("--hotkey", metavar="KEYS", help="the one to try, such as Ctrl+Alt+D")
 
     add_adapt_options(add_command("adapt", "fit the model to your voice"))
+    add_train_options(add_command("train", "make a model from recordings and their text"))
     add_forget_options(add_command("forget", "erase corrections, recordings and journals"))
 
     add_common = partial(_add_common_options, default=argparse.SUPPRESS)
@@ -97,9 +99,10 @@ def _add_common_options(parser: argparse.ArgumentParser, default: str | None) ->
     )
     parser.add_argument(
         "--model",
-        choices=list(MODELS),
+        metavar="MODEL",
         default=default,
-        help=f"default: {DEFAULT}, or {EMBEDDED} until that is installed",
+        help=f"{', '.join(MODELS)} or a trained model's folder "
+        f"(default: {DEFAULT}, or {EMBEDDED} until that is installed)",
     )
 
 

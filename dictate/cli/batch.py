@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from dictate.acoustic import catalog
 from dictate.audio.files import AudioFile
 from dictate.cancellation import Cancellation
 from dictate.cli.models import choose_model
@@ -20,7 +21,11 @@ from dictate.vocabulary.entry import Entry
 def load_recognizer(arguments: Namespace, paths: Sequence[Path]) -> Recognizer:
     """As --model, --profile and any --words ask. A mistyped name does not set off a download."""
     profile = Profile.named(arguments.profile)
-    words = [entry for path in getattr(arguments, "words", ()) for entry in _words_in(path)]
+    words = [
+        entry
+        for path in getattr(arguments, "words", ())
+        for entry in _words_in(path, arguments.model)
+    ]
     has_work = any(path.exists() for path in paths)
     model = choose_model(arguments.model) if has_work else arguments.model
     # From here Ctrl+C has nothing to clean up, so it need not wait for native code to return.
@@ -32,10 +37,10 @@ def load_recognizer(arguments: Namespace, paths: Sequence[Path]) -> Recognizer:
     return recognizer
 
 
-def _words_in(path: Path) -> list[Entry]:
+def _words_in(path: Path, model: str | None) -> list[Entry]:
     from dictate.vocabulary.importing import preview_import
 
-    preview = preview_import(path)
+    preview = preview_import(path, lexicon=catalog.load_language(model).lexicon)
     for skipped in preview.skipped:
         complain(f"{path}, {skipped}")
     return [each.entry for each in preview.new]

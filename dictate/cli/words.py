@@ -3,8 +3,10 @@
 import json
 from argparse import Namespace
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
+from dictate.acoustic import catalog
 from dictate.cli import word_files
 from dictate.cli.terminal import complain, say
 from dictate.errors import DictateError
@@ -19,6 +21,7 @@ from dictate.vocabulary.describing import (
 )
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.progress import counted
+from dictate.vocabulary.pronouncing import listened_for
 from dictate.vocabulary.store import MY_WORDS, LessonKind, Vocabulary
 
 _OWN_KINDS = (LessonKind.ADDED, LessonKind.IMPORT, LessonKind.DOCUMENTS)
@@ -27,7 +30,8 @@ _OWN_KINDS = (LessonKind.ADDED, LessonKind.IMPORT, LessonKind.DOCUMENTS)
 def run(arguments: Namespace) -> int:
     profile = Profile.named(arguments.profile)
     profile.check()
-    return _ACTIONS[arguments.action or "list"](Vocabulary(profile), arguments) or 0
+    lexicon = cache(lambda: catalog.load_language(arguments.model).lexicon)
+    return _ACTIONS[arguments.action or "list"](Vocabulary(profile, lexicon), arguments) or 0
 
 
 def _add(vocabulary: Vocabulary, arguments: Namespace) -> None:
@@ -42,7 +46,8 @@ def _add(vocabulary: Vocabulary, arguments: Namespace) -> None:
     quote = f"“{word_files.one_line(entry.written)[:LONGEST_QUOTE]}”"
     is_news = any(each.id == lesson for each in vocabulary.lessons())
     news = f"Added {quote} to" if is_news else f"{quote} is already in"
-    say(f"{news} {listed.dictionary}: {', '.join(map(' '.join, listed.sounds))}")
+    sounds = listened_for(listed.entry, vocabulary.lexicon())
+    say(f"{news} {listed.dictionary}: {', '.join(map(' '.join, sounds))}")
     word_files.warn_if_off(vocabulary, listed.dictionary)
 
 

@@ -93,12 +93,13 @@ def _listen(name: str | None) -> _Finding:
 
 def _check_model(name: str | None) -> _Finding:
     model = catalog.load(name)
+    model.topology.with_phones_first(catalog.load_language(name).lexicon.phone_names)
     if name is None and not store.is_installed():
         return Verdict.LIMITED, (
             f"Only the {model.name} model is here, and it makes many errors. "
             f"Get the {catalog.DEFAULT} one with: dictate models install"
         )
-    return Verdict.GOOD, f"The {model.name} model loads."
+    return Verdict.GOOD, f"The {name or model.name} model loads."
 
 
 def _check_hotkey(desktop: Desktop, hotkey: str) -> _Finding:

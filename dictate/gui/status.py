@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dictate.acoustic.catalog import DEFAULT
+from dictate.acoustic.catalog import DEFAULT, title
 from dictate.profile import DEFAULT_NAME
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ def show_status(window: "MainWindow") -> None:
     name = window.document.name.replace("[*]", "[*][*]")  # Qt's mark for "modified".
     window.setWindowTitle(f"{name}[*] \N{EN DASH} Dictate")
     loading = "" if dictation.is_broken else "Loading…"
-    model = f"{dictation.model_name.capitalize()} model" if dictation.model_name else loading
+    model = f"{title(dictation.model_name)} model" if dictation.model_name else loading
     about = (
         profile.name * (profile.name != DEFAULT_NAME),
         "Private" * profile.is_private,

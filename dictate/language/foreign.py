@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from dictate.arrays import Array, Ints
-from dictate.language.lexicon import Lexicon, Pronunciation, find_sorted
+from dictate.language.lexicon import Lexicon, Pronunciation
 from dictate.language.spoken_forms import fold
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def in_alphabet(spelling: str, alphabet: Set[str]) -> str:
 class ForeignLexicon(Lexicon):
     is_english: ClassVar[bool] = False
 
-    folded: Array  # Each spelling folded, in order. Several may be the same.
+    folded: Array  # Each spelling folded, as a profile's word pairs are; in order.
     folded_words: Ints
     graphones: Mapping[str, Array]  # For LetterToSound; empty if there was too little to learn.
 
@@ -72,12 +72,8 @@ class ForeignLexicon(Lexicon):
         order = np.argsort(folded, kind="stable").astype(np.int32)
         return cls(**vars(lexicon), folded=folded[order], folded_words=order, graphones=graphones)
 
-    def find(self, spelling: str) -> int | None:
-        """It may be folded, unless that makes it another word."""
-        if (word := super().find(spelling)) is not None:
-            return word
-        place = find_sorted(self.folded, spelling)
-        return None if place is None else int(self.folded_words[place])
+    def spelled(self, written: str) -> str:
+        return lower_case(written)
 
     def find_all(self, spellings: Array) -> Array:
         """Of folded spellings. One that could be either of two words is neither."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise, product
 from typing import ClassVar
 
 import numpy as np
 
 from dictate.arrays import Array, Ints, map_arrays, starts_from_counts
+from dictate.language.spoken_forms import fold
 from dictate.paths import EN_US
 
 Pronunciation = tuple[str, ...]
@@ -23,6 +24,13 @@ def pack_sorted(pronunciations: Sequence[bytes]) -> tuple[Ints, Ints, Array]:
     ordered = [pronunciations[index] for index in order]
     starts = starts_from_counts(np.array([len(phones) for phones in ordered]))
     return np.array(order, np.int32), starts, np.frombuffer(b"".join(ordered), np.uint8)
+
+
+def run_together(
+    words: Iterable[Sequence[Pronunciation]], most: int | None = None
+) -> list[Pronunciation]:
+    """From the pronunciations of each word of a phrase, the phrase's; the likeliest first."""
+    return [sum(sounds, ()) for sounds in islice(product(*words), most)]
 
 
 def find_sorted(spellings: Array, spelling: str) -> int | None:
@@ -84,6 +92,10 @@ class Lexicon:
         if word is None:
             raise KeyError(spelling)
         return word
+
+    def spelled(self, written: str) -> str:
+        """As it would be spelled here."""
+        return fold(written)
 
     def find(self, spelling: str) -> int | None:
         return find_sorted(self.spellings, spelling)

@@ -9,7 +9,6 @@ probability with its plural. Suppressing a word bars it from the search, outside
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +27,20 @@ from dictate.language.grammar import (
     number_phones,
     sorted_rows,
 )
-from dictate.language.lexicon import PHRASE_END, PHRASE_START, Lexicon, Pronunciation
+from dictate.language.lexicon import (
+    PHRASE_END,
+    PHRASE_START,
+    Lexicon,
+    Pronunciation,
+    run_together,
+    shipped_lexicon,
+)
 from dictate.language.ngram import Ngram
 from dictate.language.pairs import PairCounts
-from dictate.language.spoken_forms import fold
 from dictate.language.user_bigram import UserBigram
 from dictate.language.user_lexicon import MARKS, UserLexicon, UserWord, key_of
 from dictate.language.word_graph import Row, WordGraph
+from dictate.paths import EN_US
 from dictate.transcript import Origin
 
 # An added word is about as likely as the 2,000th commonest, until its dictionary is so long that
@@ -60,7 +66,7 @@ class LanguageModel:
     ) -> None:
         self.lexicon, self.ngram, self._bigram = lexicon, ngram, bigram
         self.added = added or UserLexicon.empty()
-        self.suppressed = frozenset(map(fold, suppressed))
+        self.suppressed = frozenset(map(lexicon.spelled, suppressed))
         self.shares = _shares(self.added)  # The probability of each added word.
         self._unadded = 1 - float(self.shares.sum())
         self._numbered = number_phones(lexicon.phone_names)
@@ -68,7 +74,11 @@ class LanguageModel:
 
     @classmethod
     def load(cls, folder: Path) -> "LanguageModel":
-        return cls(Lexicon(**map_arrays(folder / "lexicon")), Ngram(**map_arrays(folder / "ngram")))
+        """Of arrays that the build made. Any others are for `stored.load_language`."""
+        ngram = Ngram(**map_arrays(folder / "ngram"))
+        if folder == EN_US:
+            return cls(shipped_lexicon(), ngram)
+        return cls(Lexicon(**map_arrays(folder / "lexicon")), ngram)
 
     def bigram_of(self, pairs: PairCounts) -> UserBigram | None:
         """For `with_user`. It is slow to make, and outlasts changes to the user's words."""
@@ -82,11 +92,12 @@ class LanguageModel:
 
     def with_marks(self, marks: tuple[str, ...]) -> "LanguageModel":
         """This model, listening for spoken marks too. Any that the lexicon lacks are left out."""
-        if not marks:
+        if not (marks and self.lexicon.is_english):
             return self
         known, marked = self._marked
         if known != marks:
-            words = [UserWord(mark, self._run_together(mark), group=MARKS) for mark in marks]
+            parts = {mark: map(self.lexicon.pronunciations, mark.split()) for mark in marks}
+            words = [UserWord(m, tuple(run_together(p)), group=MARKS) for m, p in parts.items()]
             added = self.added.extended(words, self.lexicon)
             marked = self.with_user(added, self._bigram, self.suppressed)
             self._marked = marks, marked
@@ -137,7 +148,9 @@ class LanguageModel:
     def added_spelled(self, spelling: str) -> list[int]:
         """The added words that fold to this."""
         alike = self.added.written_as(spelling) if key_of(spelling) in self.added_keys else []
-        return [word for word in alike if fold(self.added.written(word)) == spelling]
+        return [
+            word for word in alike if self.lexicon.spelled(self.added.written(word)) == spelling
+        ]
 
     @cached_property
     def added_keys(self) -> frozenset[int]:
@@ -167,10 +180,6 @@ class LanguageModel:
             layers, runs, starts = (*layers, layer), (*runs, nodes), (*starts, first_state)
         return Grammar(layers, runs, starts, self.ngram, self.lexicon[PHRASE_END])
 
-    def _run_together(self, phrase: str) -> tuple[Pronunciation, ...]:
-        variants = product(*map(self.lexicon.pronunciations, phrase.split()))
-        return tuple(sum(sounds, ()) for sounds in variants)
-
     def _state(self, spelling: str) -> int:
         if self._bigram and (counted := self._bigram.find(spelling)) is not None:
             return int(self._bigram.states[counted])
@@ -198,10 +207,11 @@ class LanguageModel:
 
     def _shipped_tree(self, row_starts: Ints, arc_entries: Ints, arc_weights: Floats) -> Layer:
         lexicon = self.lexicon
+        origin = Origin.LEXICON if lexicon.is_english else Origin.FOREIGN
 
         def label(word: int) -> Label:
             spelling = lexicon.spelling(word)
-            return Label(spelling, spelling, Origin.LEXICON)
+            return Label(spelling, spelling, origin)
 
         if barred := [word for word in map(lexicon.find, self.suppressed) if word is not None]:
             is_barred = np.isin(lexicon.entry_words, barred)[arc_entries]

@@ -42,13 +42,15 @@ def without_needless_capitals(words: Sequence[Word], language: LanguageModel) ->
     beside another of the user's words or a title, and where the ordinary word is unlikely."""
     result = list(words)
     for index, word in enumerate(words):
-        spelling, around = fold(word.written), words[max(index - 1, 0) : index + 2]
+        spelling = language.lexicon.spelled(word.written)
+        around = words[max(index - 1, 0) : index + 2]
         if word.origin is Origin.USER and word.written.istitle() and language.is_ordinary(spelling):
             previous = words[index - 1].spoken if index else PHRASE_START
             is_alone = sum(each.origin is Origin.USER for each in around) == 1
             is_likely = language.probability(previous, spelling) > 1.3 * SHARE_OF_A_WORD
             if is_alone and is_likely and previous not in _TITLES:
-                result[index] = replace(word, written=spelling, origin=Origin.LEXICON)
+                origin = Origin.LEXICON if language.lexicon.is_english else Origin.FOREIGN
+                result[index] = replace(word, written=spelling, origin=origin)
     return result
 
 
@@ -84,6 +86,9 @@ def _is_meant(written: str, spoken: str, word: int, language: LanguageModel) -> 
     """Whether text with the letters of a user's word is that word. A contact called Will must
     leave "will" be, and "therapist" must leave "the rapist"."""
     own, own_spoken = language.added.written(word), fold(language.added.spoken(word))
+    if not language.lexicon.is_english:  # Where an accent or a vowel sign makes another word.
+        spelling = language.lexicon.spelled(written)
+        return spelling == language.lexicon.spelled(own) and not language.is_ordinary(spelling)
     parts = fold(written).replace("-", " ").split()
     is_plain = all(map(language.is_ordinary, parts))
     if letters_of(own) != letters_of(written):  # It is the spoken form that matches.

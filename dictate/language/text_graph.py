@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import islice, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from dictate.language.foreign import ForeignLexicon, split_punctuation
 from dictate.language.grammar import Label
-from dictate.language.lexicon import Lexicon, Pronunciation, shipped_lexicon
+from dictate.language.lexicon import Lexicon, Pronunciation, run_together, shipped_lexicon
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import fold, split_marks, spoken_forms
 from dictate.language.word_graph import WordGraph
@@ -82,8 +81,7 @@ def token_label(token: Token, form: list[SpokenWord], origin: Origin) -> Label:
 
 def sounds_of(form: Sequence[SpokenWord]) -> list[Pronunciation]:
     """A few pronunciations of the words run together, the likeliest first."""
-    variants = product(*(word.pronunciations for word in form))
-    return [sum(sounds, ()) for sounds in islice(variants, _MOST_JOINED)]
+    return run_together((word.pronunciations for word in form), _MOST_JOINED)
 
 
 def add_token(

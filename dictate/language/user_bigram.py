@@ -15,6 +15,7 @@ from dictate.language.grammar import sorted_rows
 from dictate.language.lexicon import PHRASE_END, Lexicon, find_sorted
 from dictate.language.ngram import Ngram
 from dictate.language.pairs import PairCounts
+from dictate.language.spoken_forms import fold
 from dictate.language.user_lexicon import UserLexicon, key_of
 
 _DISCOUNT = 0.6
@@ -45,7 +46,7 @@ class UserBigram:
         self.states[~self.is_shipped] = len(lexicon) + np.arange(self.n_unshipped)
 
     def find(self, spelling: str) -> int | None:
-        return find_sorted(self.pairs.spellings, spelling)
+        return find_sorted(self.pairs.spellings, fold(spelling))
 
     def probability(self, previous: str, word: str, shipped: float) -> float:
         """Given the shipped bigram's."""

@@ -96,14 +96,13 @@ class UserLexicon:
         if not words:
             return self
         texts = [f"{w.written}\0{w.spoken * (w.spoken != w.written)}".encode() for w in words]
-        last_words = [fold(word.written.rsplit(None, 1)[-1][:64]).encode() for word in words]
         new_columns = {
             "ids": [word.id for word in words],
             "groups": [word.group for word in words],
             "is_taught": [word.is_taught for word in words],
             "written_keys": [key_of(word.written) for word in words],
             "spoken_keys": [key_of(word.spoken or word.written) for word in words],
-            "histories": shipped.find_all(np.array(last_words)),
+            "histories": _histories([word.written for word in words], shipped),
             "text_starts": len(self.texts) + np.cumsum([len(text) for text in texts]),
             "texts": np.frombuffer(b"".join(texts), np.uint8),
         }
@@ -112,6 +111,11 @@ class UserLexicon:
             for name, new in new_columns.items()
         }
         return replace(self._with_entries(sorted(_entries(words, len(self), shipped))), **columns)
+
+    def numbered_by(self, lexicon: Lexicon) -> "UserLexicon":
+        """For another lexicon than it was made for, with the same phones."""
+        written = [self.written(word) for word in range(len(self))]
+        return replace(self, histories=_histories(written, lexicon))
 
     def only(self, kept: Array) -> "UserLexicon":
         """`kept` is a flag for each word."""
@@ -164,12 +168,17 @@ def key_of_letters(letters: str) -> int:
     return zlib.crc32(letters.encode(errors="replace"))
 
 
+def _histories(written: Sequence[str], lexicon: Lexicon) -> Ints:
+    last_words = [fold(text.rsplit(None, 1)[-1][:64]).encode() for text in written]
+    return lexicon.find_all(np.array(last_words, "S")).astype(np.int32)
+
+
 def _entries(
     words: Sequence[UserWord], first: int, shipped: Lexicon
 ) -> Iterator[tuple[bytes, int, float]]:
     numbered = number_phones(shipped.phone_names)
     for number, word in enumerate(words, first):
-        inflects = word.group != MARKS and can_inflect(word.written)
+        inflects = shipped.is_english and word.group != MARKS and can_inflect(word.written)
         for rank, sound in enumerate(word.pronunciations):
             yield numbered(sound), 2 * number, rank * _RANK_NATS
             if inflects and rank < _MOST_INFLECTED:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dictate import paths
+from dictate.acoustic import catalog
 from dictate.errors import DictateError
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.phrases import LEAST_PHRASES, PhraseStore, is_private
@@ -42,6 +43,7 @@ class BackgroundAdapter:
         on_result: Callable[[Attempt | DictateError], None],
         on_progress: Callable[[float], None] = lambda share: None,
     ) -> None:
+        """`model` is as `catalog.resolve` gives it."""
         self._profile, self._model = profile, model
         self._on_result, self._on_progress = on_result, on_progress
         self._lock = threading.Lock()
@@ -110,7 +112,7 @@ class BackgroundAdapter:
                 self._is_asked = self._is_forced = False
             result: Attempt | DictateError | None = None
             try:
-                if is_forced or is_due(self._profile, self._model):
+                if is_forced or is_due(self._profile, catalog.stored_name(self._model)):
                     result = self._run(cancellations)
             except DictateError as error:
                 result = error

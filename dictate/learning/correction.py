@@ -19,7 +19,7 @@ from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private
 from dictate.recognizer import Recognizer
 from dictate.transcript import Origin, Word, between
 from dictate.vocabulary.entry import Entry
-from dictate.vocabulary.pronouncing import pronounce
+from dictate.vocabulary.pronouncing import english_sounds
 from dictate.vocabulary.store import LessonKind, Vocabulary
 from dictate.writing.tables import mapping
 
@@ -77,7 +77,7 @@ def correct(
     if not correction.fits or is_private(profile):
         return correction
     phrase = KnownPhrase(samples, text, " ".join(word.text for word in heard))
-    vocabulary = Vocabulary(profile)
+    vocabulary = Vocabulary(profile, lambda: recognizer.lexicon)
     _forget_false_hits(vocabulary, heard, text)
     lesson = vocabulary.add(
         correction.entries,
@@ -161,16 +161,17 @@ def _entries(
     spans = dict(zip(sayable, path.words, strict=True)) if path.complete else {}
     for index in sayable:
         written = words[index].removesuffix("'s").removesuffix("\N{RIGHT SINGLE QUOTATION MARK}s")
-        is_inflected, weight = written != words[index], hearing.language.unigram_nats(fold(written))
-        if begins[index] and written.istitle() and hearing.language.is_ordinary(fold(written)):
+        spelling = hearing.language.lexicon.spelled(written)
+        is_inflected, weight = written != words[index], hearing.language.unigram_nats(spelling)
+        if begins[index] and written.istitle() and hearing.language.is_ordinary(spelling):
             written = written.lower()
         is_unit = written.removesuffix("s") in mapping("units")  # The user's are never shortened.
         if weight > _COMMON_NATS or is_unit or not written[:1].isalpha():
             continue
         with suppress(DictateError):  # It may be too long to be a word.
-            spelled = pronounce(written)
+            spelled = english_sounds(written, lexicon := hearing.language.lexicon)
             phones: tuple[Pronunciation, ...] = ()
-            if index in spans and not is_inflected:
+            if index in spans and not is_inflected and lexicon.is_english:
                 word = hearing.decoder.word(spans[index], change.start_s, 0.0)
                 recognised = between(change.old, word.start_s, word.end_s)
                 sound = hearing.sound_between(word.start_s, word.end_s, spelled, recognised)

@@ -83,9 +83,8 @@ def prepare_language(
 def _made(
     transcripts: list[str], file: Path | None, documents: list[Path], kind: Kind, report: Report
 ) -> tuple[Lexicon, list[Order]]:
-    sample = transcripts[:: len(transcripts) // _SAMPLE + 1]
-    lexicon, given = _first_lexicon(transcripts, sample, file, kind, report)
-    _check_sayable(spell_out(read_sentences(sample, []), lexicon), "transcripts")
+    lexicon, given = _first_lexicon(transcripts, file, kind, report)
+    _check_sayable(spell_out(read_sentences(_sample(transcripts), []), lexicon), "transcripts")
     text = spell_out(read_sentences(transcripts, documents), lexicon)
     _check_sayable(text, "text")
     lexicon = phones.with_words(lexicon, text.new_words)
@@ -117,7 +116,7 @@ def _made(
 
 
 def _first_lexicon(
-    transcripts: list[str], sample: list[str], file: Path | None, kind: Kind, report: Report
+    transcripts: list[str], file: Path | None, kind: Kind, report: Report
 ) -> tuple[Lexicon, list[str]]:
     """With the words that the user gave."""
     if kind is Kind.LETTERS:
@@ -126,8 +125,8 @@ def _first_lexicon(
     rows = read_lexicon(file, report) if file else []
     if len({row.word for row in rows}) > (most := MOST_WORDS - 2 * MOST_NEW_WORDS):
         raise DictateError(f"{file}: more than {most:,} words; leave out the rarest")
-    is_english = kind is Kind.ENGLISH or _looks_english(sample)
-    if is_english and (not file or phones.is_in_cmu_phones(file, rows)):
+    in_english = is_english(transcripts, kind)
+    if in_english and (not file or phones.is_in_cmu_phones(file, rows)):
         report("Language: English, from CMUdict and the built-in n-gram with your words and text.")
         jargon = phones.cmu_words(rows)
         return phones.english_lexicon(jargon), list(jargon)
@@ -138,16 +137,24 @@ def _first_lexicon(
         )
     if kind is Kind.ENGLISH:
         raise DictateError(f"{file}: not in CMUdict's phones, as --english needs; leave that out")
-    reason = "its phones are not CMUdict's" if is_english else "the transcripts are not English"
+    reason = "its phones are not CMUdict's" if in_english else "the transcripts are not English"
     report(f"Language: only the words of {file} and of your text, since {reason}.")
     lexicon = phones.foreign_lexicon(within_phone_limit(file, rows, report))
     return lexicon, list(lexicon.words())
 
 
-def _looks_english(transcripts: list[str]) -> bool:
+def _sample(transcripts: Sequence[str]) -> Sequence[str]:
+    return transcripts[:: len(transcripts) // _SAMPLE + 1]
+
+
+def is_english(transcripts: Sequence[str], kind: Kind) -> bool:
     """CMUdict knows half the words of a Spanish text, but as rare ones."""
+    if kind is not Kind.UNSTATED:
+        return kind is Kind.ENGLISH
     english = LanguageModel.load(EN_US)
-    tokens = (fold(split_marks(token)[1]) for text in transcripts for token in text.split())
+    tokens = (
+        fold(split_marks(token)[1]) for text in _sample(transcripts) for token in text.split()
+    )
     words = [word for word in tokens if any(map(str.isalpha, word))]
     n_known = sum(english.lexicon.find(word) is not None for word in words)
     n_common = sum(english.unigram_nats(word) > _COMMON_NATS for word in words)

@@ -5,7 +5,7 @@ import random
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -24,6 +24,7 @@ from dictate.decoder import Decoder, Window
 from dictate.errors import DictateError
 from dictate.evaluation import ErrorCounts, count_errors
 from dictate.features.kinds import FILTERBANK, KINDS, MFCC
+from dictate.language.lexicon import Lexicon
 from dictate.language.model import LanguageModel
 from dictate.learning.voice import Map
 from dictate.training.augmentation import Augmenter
@@ -184,8 +185,8 @@ class _Run:
     def _forget_other_inputs(self) -> None:
         lexicon = self._source.language.lexicon
         digest = hashlib.sha256(repr((self._options.features, self._options.epochs > 0)).encode())
-        for array in vars(lexicon).values():
-            digest.update(array.tobytes())
+        for field in fields(Lexicon):
+            digest.update(getattr(lexicon, field.name).tobytes())
         for each in self._taught:
             size = each.audio.stat().st_size if each.audio.is_file() else 0
             digest.update(repr((each.audio.name, size, each.speaker, each.text)).encode())

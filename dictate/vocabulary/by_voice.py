@@ -28,6 +28,10 @@ class Trial:
 
 def with_heard_sounds(decoder: Decoder, entry: Entry, recordings: Sequence[Path | Floats]) -> Entry:
     """A recording may hold several takes, with pauses between. The spelling still counts too."""
+    if not decoder.language.lexicon.is_english:
+        raise DictateError(
+            "A profile cannot keep this model's phones; give the word a spoken form instead."
+        )
     spelled = list(entry.phones)
     spellings: tuple[str, ...] = ()
     with suppress(DictateError):  # A symbol has no sound but the one that it is given.

@@ -14,6 +14,7 @@ from dictate.vocabulary.sayings import PHONES, SUPPRESSED, read_sounds
 
 _LAYOUT = 1  # Raise it when UserLexicon changes; a lexicon stored otherwise is then made again.
 _MOST_UNCOMPILED = 100  # Sayings. So few are compiled afresh at each load in a few milliseconds.
+_IN_USE = "SELECT id FROM dictionaries WHERE is_on AND lower(application) IN ('', lower(?))"
 
 
 def keep_up(database: sqlite3.Connection, after_removal: bool) -> None:
@@ -38,18 +39,31 @@ def revision(database: sqlite3.Connection) -> int:
     return database.execute("SELECT token FROM vocabulary_revision").fetchone()[0]
 
 
-def active_words(database: sqlite3.Connection, application: str) -> tuple[UserLexicon, list[str]]:
-    """The added words and the suppressed ones, of the dictionaries that are on there."""
-    in_use = "SELECT id FROM dictionaries WHERE is_on AND lower(application) IN ('', lower(?))"
-    dictionaries = [row[0] for row in database.execute(in_use, (application,))]
-    suppressed = database.execute(
-        f"SELECT written FROM sayings WHERE kind = '{SUPPRESSED}' AND dictionary IN ({in_use})",
-        (application,),
-    ).fetchall()
+def active_words(database: sqlite3.Connection, application: str) -> UserLexicon:
+    """Those of the dictionaries that are on there, for the shipped lexicon."""
+    dictionaries = [row[0] for row in database.execute(_IN_USE, (application,))]
     lexicon = _whole_lexicon(database)
     if len(lexicon.groups):  # For no words at all, NumPy would import its masked arrays.
         lexicon = lexicon.only(np.isin(lexicon.groups, dictionaries))
-    return lexicon, [row[0] for row in suppressed]
+    return lexicon
+
+
+def active_spellings(database: sqlite3.Connection, application: str) -> list[tuple[int, str, str]]:
+    """The dictionary, written form and spoken form of the same words."""
+    return database.execute(
+        f"SELECT DISTINCT dictionary, written, CASE WHEN kind = '{PHONES}' OR said = ''"
+        f" THEN written ELSE said END FROM sayings WHERE kind != '{SUPPRESSED}'"
+        f" AND dictionary IN ({_IN_USE}) ORDER BY id",
+        (application,),
+    ).fetchall()
+
+
+def suppressed_words(database: sqlite3.Connection, application: str) -> list[str]:
+    rows = database.execute(
+        f"SELECT written FROM sayings WHERE kind = '{SUPPRESSED}' AND dictionary IN ({_IN_USE})",
+        (application,),
+    )
+    return [row[0] for row in rows]
 
 
 def lessons_with_pairs(database: sqlite3.Connection) -> list[tuple[int, float]]:
@@ -72,7 +86,7 @@ def _whole_lexicon(database: sqlite3.Connection) -> UserLexicon:
             lexicon, last_saying = UserLexicon(**unpack_arrays(row[1])), row[0]
     rows = database.execute(
         "SELECT id, dictionary, written, kind, said, sounds FROM sayings"
-        f" WHERE id > ? AND kind != '{SUPPRESSED}'",
+        f" WHERE id > ? AND kind != '{SUPPRESSED}' AND sounds != ''",
         (last_saying,),
     )
     words = [

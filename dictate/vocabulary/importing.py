@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dictate.errors import DictateError
+from dictate.language.lexicon import Lexicon
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.formats import read_words
 from dictate.vocabulary.formats.found import Found, Skipped
@@ -61,6 +62,7 @@ def preview_import(
     vocabulary: Vocabulary | None = None,
     dictionary: str | None = None,
     progress: Progress = unwatched,
+    lexicon: Lexicon | None = None,  # Of the model in use, if there is no vocabulary to say.
 ) -> ImportPreview:
     """By default, entries go to the dictionaries that the file names, or one named after it."""
     form, findings = read_words(path, MOST_SAYINGS + 1)
@@ -70,13 +72,14 @@ def preview_import(
         )
     ready: dict[tuple[str, str], Pronounced] = {}
     skipped = []
+    lexicon = vocabulary.lexicon() if vocabulary else lexicon
     for index, found in enumerate(findings):
         progress(index / len(findings))
         if isinstance(found, Skipped):
             skipped.append(found)
             continue
         try:
-            each = Pronounced.of(_entry_of(found))
+            each = Pronounced.of(_entry_of(found), lexicon)
             if dictionary is None and found.dictionary:
                 each = replace(each, dictionary=checked_name(found.dictionary))
             key = each.dictionary.lower(), each.entry.written

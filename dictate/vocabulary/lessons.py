@@ -7,6 +7,7 @@ from enum import Enum
 
 from dictate.arrays import pack_arrays
 from dictate.language.pairs import PairCounts
+from dictate.vocabulary import replaced
 from dictate.vocabulary.sayings import SUPPRESSED
 
 
@@ -60,8 +61,10 @@ def add_lesson(
 
 def forget_empty(database: sqlite3.Connection) -> None:
     """Those of which nothing is left. Their numbers are never used again."""
+    replaced.forget_removed(database)
+    tables = ["sayings", "phrases", "adaptation_sources"]
     unused = (
         f"NOT EXISTS (SELECT * FROM {table} WHERE lesson = lessons.id)"
-        for table in ("sayings", "phrases", "adaptation_sources")
+        for table in tables + ["replaced_sayings"] * replaced.is_kept(database)
     )
     database.execute(f"DELETE FROM lessons WHERE typeof(pairs) = 'null' AND {' AND '.join(unused)}")

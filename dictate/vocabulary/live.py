@@ -5,12 +5,14 @@ from contextlib import suppress
 from threading import Lock
 
 from dictate.errors import DictateError
+from dictate.language.lexicon import shipped_lexicon
 from dictate.language.model import LanguageModel
 from dictate.language.pairs import PairCounts
 from dictate.language.user_bigram import UserBigram
 from dictate.language.user_lexicon import UserLexicon, UserWord
 from dictate.profile import Profile
 from dictate.vocabulary import compiled
+from dictate.vocabulary.foreign import ForeignWords
 
 
 class LiveLanguage:
@@ -19,6 +21,7 @@ class LiveLanguage:
     def __init__(self, shipped: LanguageModel, profile: Profile | None) -> None:
         self._shipped = self._language = shipped
         self._profile = profile
+        self._foreign = ForeignWords(shipped.lexicon)
         self._lock = Lock()
         self._application = ""
         self._words: list[UserWord] = []
@@ -55,13 +58,22 @@ class LiveLanguage:
             return self._language
 
     def _follow(self, profile: Profile) -> None:
+        lexicon, words, spellings = self._shipped.lexicon, UserLexicon.empty(), []
         with profile.reading() as database:
             revision = compiled.revision(database)
             if revision == self._revision:
                 return
-            words, suppressed = compiled.active_words(database, self._application)
+            if lexicon.is_english:
+                words = compiled.active_words(database, self._application)
+            else:
+                spellings = compiled.active_spellings(database, self._application)
+            suppressed = compiled.suppressed_words(database, self._application)
             lessons = compiled.lessons_with_pairs(database)
             pairs = compiled.stored_pairs(database) if lessons != self._bigram_lessons else None
+        if not lexicon.is_english:
+            words = self._foreign.compiled(spellings)
+        elif lexicon is not shipped_lexicon():
+            words = words.numbered_by(lexicon)
         if pairs is not None:
             self._bigram = self._shipped.bigram_of(PairCounts.merged([pairs, self._pairs]))
         self._revision, self._bigram_lessons = revision, lessons

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from dictate.errors import DictateError
-from dictate.language.lexicon import Pronunciation, shipped_lexicon
+from dictate.language.lexicon import Lexicon, Pronunciation, shipped_lexicon
 from dictate.language.spoken_forms import fold, spoken_forms
 from dictate.language.text_graph import guess_sounds
 from dictate.language.user_lexicon import UserWord
 from dictate.vocabulary.entry import LONGEST_SPOKEN, Entry
+from dictate.vocabulary.foreign import pronounce_by
 from dictate.vocabulary.readings import readings, with_named_signs
 
 _MOST_SOUNDS = 6
@@ -27,10 +28,29 @@ _SYMBOL_NAMES = {"#": " sharp ", "§": " section ", "¶": " paragraph ", "*": " 
 Ranked = list[tuple[float, Pronunciation]]  # With a cost that is 0 for the likeliest.
 
 
-def user_words(entry: Entry) -> list[UserWord]:
+def user_words(entry: Entry, lexicon: Lexicon | None = None) -> list[UserWord]:
     """One for each way to say it. Raises DictateError if a way cannot be pronounced."""
+    if lexicon and not lexicon.is_english and not entry.suppressed:
+        texts = entry.spellings or (entry.written,)
+        return [UserWord(entry.written, pronounce_by(text, lexicon), text) for text in texts]
     words = [UserWord(entry.written, pronounce(text), text) for text in entry.spellings]
     return words + [UserWord(entry.written, (phones,), is_taught=True) for phones in entry.phones]
+
+
+def listened_for(entry: Entry, lexicon: Lexicon | None) -> list[Pronunciation]:
+    sounds = (sound for word in user_words(entry, lexicon) for sound in word.pronunciations)
+    return list(dict.fromkeys(sounds))
+
+
+def english_sounds(text: str, lexicon: Lexicon | None) -> tuple[Pronunciation, ...]:
+    """For a profile. It may keep a word with none, if the model in use can say it."""
+    if lexicon is None or lexicon.is_english:
+        return pronounce(text)
+    pronounce_by(text, lexicon)
+    try:
+        return pronounce(text)
+    except DictateError:
+        return ()
 
 
 def pronounce(text: str) -> tuple[Pronunciation, ...]:

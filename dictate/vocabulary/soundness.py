@@ -57,7 +57,7 @@ def _check_sayings(database: sqlite3.Connection) -> None:
         if not (
             kind in (SPELLED, PHONES, SUPPRESSED)
             and Listed("", written, ((kind, said, sounds),)).entry.written == written
-            and (kind == SUPPRESSED) == (not read_sounds(sounds))
+            and (kind == SPELLED or (kind == SUPPRESSED) == (not read_sounds(sounds)))
             and all(0 < len(sound) <= _MOST_PHONES for sound in read_sounds(sounds))
         ):
             raise ValueError("a word makes no sense")

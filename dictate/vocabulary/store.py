@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from dictate.errors import DictateError
+from dictate.language.lexicon import Lexicon
 from dictate.language.pairs import PairCounts
 from dictate.profile import Profile
-from dictate.vocabulary import compiled
+from dictate.vocabulary import compiled, replaced
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.lessons import Lesson, LessonKind, add_lesson, forget_empty, stored_lessons
-from dictate.vocabulary.pronouncing import pronounce
+from dictate.vocabulary.pronouncing import english_sounds
 from dictate.vocabulary.sayings import PHONES, SPELLED, SUPPRESSED, Listed, write_sounds
 
 __all__ = ["MY_WORDS", "Dictionary", "Lesson", "LessonKind", "Listed", "Pronounced", "Vocabulary"]
@@ -39,11 +40,12 @@ class Pronounced:
     dictionary: str = ""  # If given, it goes there, whatever the entries beside it do.
 
     @classmethod
-    def of(cls, entry: Entry) -> "Pronounced":
+    def of(cls, entry: Entry, lexicon: Lexicon | None = None) -> "Pronounced":
+        """`lexicon` is that of the model in use."""
         if entry.suppressed:
             return cls(entry, ((SUPPRESSED, "", ""),))
         spelled = [
-            (SPELLED, "" if text == entry.written else text, write_sounds(pronounce(text)))
+            (SPELLED, text * (text != entry.written), write_sounds(english_sounds(text, lexicon)))
             for text in entry.spellings
         ]
         given = [(PHONES, " ".join(phones), " ".join(phones)) for phones in entry.phones]
@@ -53,8 +55,11 @@ class Pronounced:
 class Vocabulary:
     """Each change is atomic, and reaches every recognizer on the profile by its next phrase."""
 
-    def __init__(self, profile: Profile) -> None:
-        self.profile = profile
+    def __init__(
+        self, profile: Profile, lexicon: Callable[[], Lexicon | None] = lambda: None
+    ) -> None:
+        """`lexicon` gives that of the model in use, which decides what can be pronounced."""
+        self.profile, self.lexicon = profile, lexicon
 
     def dictionaries(self) -> list[Dictionary]:
         with self.profile.reading() as database:
@@ -103,7 +108,8 @@ class Vocabulary:
 
         The dictionary is made if need be. `also` is given the lesson within the same transaction.
         """
-        ready = [each if isinstance(each, Pronounced) else Pronounced.of(each) for each in entries]
+        lexicon = self.lexicon()
+        ready = [e if isinstance(e, Pronounced) else Pronounced.of(e, lexicon) for e in entries]
         with self._changing() as database:
             lesson = add_lesson(database, kind, name, pairs)
             _add_sayings(database, ready, dictionary, lesson)
@@ -116,7 +122,7 @@ class Vocabulary:
 
         It stays in its lesson: undoing one of its own could not bring the old entry back.
         """
-        ready, dictionary = Pronounced.of(new), dictionary or old.dictionary
+        ready, dictionary = Pronounced.of(new, self.lexicon()), dictionary or old.dictionary
         stays = (new.written, dictionary) == (old.written, old.dictionary)
         with self._changing(removes=True) as database:
             source = _id_of(database, old.dictionary)
@@ -145,12 +151,15 @@ class Vocabulary:
             return sum(database.execute(delete, (text, source)).rowcount > 0 for text in written)
 
     def undo(self, lessons: Iterable[int]) -> None:
-        """Take back all that they taught, and any dictionary that this leaves empty."""
+        """Take back all that they taught, and any dictionary that this leaves empty. What they
+        replaced comes back."""
         with self._changing(removes=True) as database:
             for lesson in lessons:
                 used = database.execute(
                     "SELECT DISTINCT dictionary FROM sayings WHERE lesson = ?", (lesson,)
                 ).fetchall()
+                database.execute("DELETE FROM sayings WHERE lesson = ?", (lesson,))
+                replaced.put_back(database, lesson)
                 database.execute("DELETE FROM lessons WHERE id = ?", (lesson,))
                 database.executemany(
                     "DELETE FROM dictionaries WHERE id = ? AND NOT EXISTS"
@@ -205,10 +214,7 @@ def _add_sayings(
     places = [(each.entry.written, targets[each.dictionary]) for each in entries]
     # A form is either suppressed or said; the newer wish holds.
     wishes = {place: each.entry.suppressed for place, each in zip(places, entries, strict=True)}
-    withdrawn = database.executemany(
-        "DELETE FROM sayings WHERE written = ? AND dictionary = ? AND (kind = ?) != ?",
-        ((*place, SUPPRESSED, is_suppressed) for place, is_suppressed in wishes.items()),
-    ).rowcount
+    withdrawn = replaced.set_aside(database, [(*at, wish) for at, wish in wishes.items()], lesson)
     database.executemany(
         "INSERT OR IGNORE INTO sayings (written, dictionary, lesson, kind, said, sounds)"
         " VALUES (?, ?, ?, ?, ?, ?)",

@@ -71,7 +71,7 @@ def tokens_of(words: Sequence[Word]) -> list[Token]:
         written, trailing = _with_own_dot(word, words[index + 1 : index + 2])
         for mark in _MARK.findall(word.leading_marks):
             tokens.append(Token(mark, source, Kind.AUTOMATIC, joins_right=True))
-        if word.origin is Origin.USER:
+        if word.origin in (Origin.USER, Origin.FOREIGN):
             tokens += [_users_token(written, source)] if written else []
         else:
             for part in written.split():

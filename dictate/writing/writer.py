@@ -6,6 +6,7 @@ from functools import partial
 
 from dictate.errors import DictateError
 from dictate.language.expected import Expected
+from dictate.language.spoken_forms import fold
 from dictate.transcript import Word
 from dictate.writing.commands import Call, calls, commands, phrases_of
 from dictate.writing.composing import Composition, Surroundings, Thread, apart, compose
@@ -136,7 +137,7 @@ class Writer:
         if self.is_asleep:
             wakings = (call for call in calls(names) if call.command.action == "wake")
             return next((partial(self._obey, call) for call in wakings), None)
-        phrases = (" ".join(names), " ".join(word.spoken for word in words))
+        phrases = (" ".join(names), fold(" ".join(word.spoken for word in words)))
         for own in self.settings.commands:
             if own.phrase in phrases and own.keys:
                 return partial(self._press, own.keys)

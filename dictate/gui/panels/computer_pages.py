@@ -1,25 +1,28 @@
 """The pages of settings that belong to this computer."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QRadioButton
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLabel, QLineEdit, QRadioButton
 
 from dictate.acoustic import catalog, store
 from dictate.desktop import autostart
 from dictate.desktop.checks import Check, Verdict
 from dictate.desktop.keys import describe, parse_hotkey
+from dictate.errors import DictateError
 from dictate.gui.banner import plain_label
 from dictate.gui.panels.listening import PreferredDevice
 from dictate.gui.panels.pages import Page, PagedPanel
 from dictate.gui.panels.panel import paragraph
 from dictate.gui.panels.preferences import HOLD, TOGGLE, TYPE_SIZES, Preferences
 from dictate.gui.theme import APPEARANCES
-from dictate.gui.vocabulary.parts import button, row
+from dictate.gui.vocabulary.parts import button, file_chooser, row
 from dictate.vocabulary.progress import counted
 from dictate.writing.keys import said_key
 
+_FOLDER = "folder"  # Among the choices of a model.
 _VERDICTS = {Verdict.GOOD: "fine", Verdict.LIMITED: "could be better", Verdict.BROKEN: "needs help"}
 
 
@@ -81,7 +84,11 @@ class ListeningPage(_PreferencesPage):
         self.add_heading("Speech model")
         options = {name: (name.capitalize(), f"{text}.") for name, text in catalog.MODELS.items()}
         best = {"": ("Best available", f"The {catalog.DEFAULT} model once it is installed.")}
-        self._default = self.add_choice_for("model", best | options)[catalog.DEFAULT]
+        own = {_FOLDER: ("Your own", "")}
+        self._models = self.add_choice(best | options | own, self._chosen_model, self._set_model)
+        self._folder = paragraph("", "under")
+        self.column.addWidget(self._folder)
+        self.column.addLayout(row(button("Choose folder…", self._choose_folder), None))
         self._missing = paragraph(
             f"The {catalog.DEFAULT} model is not installed. Get it from the Dictation menu.", "hint"
         )
@@ -91,8 +98,34 @@ class ListeningPage(_PreferencesPage):
 
     def refresh(self) -> None:
         super().refresh()
-        self._default.setEnabled(is_installed := store.is_installed())
+        self._models[catalog.DEFAULT].setEnabled(is_installed := store.is_installed())
         self._missing.setVisible(not is_installed)
+        about = "One that you made with “dictate train”."
+        if self._chosen_model() == _FOLDER:
+            try:
+                about = catalog.resolve(self.preferences.model)
+            except DictateError as error:
+                about = str(error)
+        self._folder.setText(about.replace(os.sep, os.sep + "\N{ZERO WIDTH SPACE}"))  # To wrap.
+
+    def _chosen_model(self) -> str:
+        model = self.preferences.model
+        return model if model in ("", *catalog.MODELS) else _FOLDER
+
+    def _set_model(self, choice: str) -> None:
+        if choice != _FOLDER:
+            self.preferences.model = choice
+        elif self._chosen_model() != _FOLDER:
+            self._choose_folder()
+
+    def _choose_folder(self) -> None:
+        def use(folder: str) -> None:
+            self.preferences.model = catalog.resolve(folder)
+
+        chooser = file_chooser(self.panel, "Choose a model's folder")
+        chooser.setFileMode(QFileDialog.FileMode.Directory)
+        chooser.fileSelected.connect(lambda folder: self.apply(partial(use, folder)))
+        chooser.open()
 
 
 class ApplicationsPage(_PreferencesPage):

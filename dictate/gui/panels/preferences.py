@@ -1,6 +1,7 @@
 """The settings that belong to this computer, not to a profile."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -13,9 +14,14 @@ from dictate.gui.theme import APPEARANCES
 
 TYPE_SIZES = range(9, 37)  # In points.
 TOGGLE, HOLD = "toggle", "hold"
-_LONGEST_TEXT = 1000
+_LONGEST_TEXT = 4096
 
 Value = TypeVar("Value", bool, int, str)
+
+
+def _is_model(text: str) -> bool:
+    """A folder need not be there: it may be on a disk that is not plugged in."""
+    return text in ("", *MODELS) or Path(text).is_absolute()
 
 
 def _is_hotkey(text: str) -> bool:
@@ -69,7 +75,7 @@ class Preferences(QObject):
     appearance = _Setting(APPEARANCES[0], APPEARANCES.__contains__)
     type_size = _Setting(14, TYPE_SIZES.__contains__)  # Of the document.
     microphone = _Setting("")  # Empty for the system's default.
-    model = _Setting("", ("", *MODELS).__contains__)  # Empty for the best that is installed.
+    model = _Setting("", _is_model)  # Empty for the best that is installed.
     underline_doubtful = _Setting(True)
     click_plays_word = _Setting(True)
     first_start_done = _Setting(False)

@@ -14,7 +14,8 @@ from dictate.gui.vocabulary.recording import Ears, RecordButton
 from dictate.gui.vocabulary.tasks import Tasks
 from dictate.vocabulary.entry import Entry
 from dictate.vocabulary.progress import counted
-from dictate.vocabulary.store import Listed, Pronounced, Vocabulary
+from dictate.vocabulary.pronouncing import listened_for
+from dictate.vocabulary.store import Listed, Vocabulary
 
 _SETTLE_MS = 200
 _MOST_SOUNDS_SHOWN = 6
@@ -125,7 +126,7 @@ class EntryDialog(Sheet):
             return
 
         def sounds() -> str:
-            each = Listed("", entry.written, Pronounced.of(entry).sayings).sounds
+            each = listened_for(entry, self._vocabulary.lexicon())
             more = [f"and {len(each) - _MOST_SOUNDS_SHOWN} more"] * (len(each) > _MOST_SOUNDS_SHOWN)
             shown = [_on_one_line(sound) for sound in each[:_MOST_SOUNDS_SHOWN]]
             return "   ·   ".join(shown + more) or "Nothing: the word is suppressed."

@@ -60,7 +60,8 @@ class VocabularyWindow(QDialog):
         self.setWindowTitle("Vocabulary")
         self.setAccessibleName("Vocabulary")
         self.setAcceptDrops(True)
-        self._theme, self._vocabulary = theme, Vocabulary(profile)
+        self._theme = theme
+        self._vocabulary = Vocabulary(profile, lambda: getattr(recognizer(), "lexicon", None))
         self._ears = Ears(recognizer, microphone, self.recording_changed.emit)
         self.banner = Banner("Vocabulary message")
         self._tasks = Tasks(self.banner, lambda: self.table.refresh())
