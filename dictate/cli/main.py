@@ -18,6 +18,8 @@ _BROKEN_PIPE = 141
 def main(argv: Sequence[str] | None = None) -> int:
     # OpenBLAS reads this as NumPy loads. Its threads would only spin beside ours.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Started from Windows' menu, the program has no console.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     arguments = build_parser().parse_args(argv)
