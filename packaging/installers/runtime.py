@@ -15,8 +15,8 @@ PREFIX = "/opt/dictate"
 # Qt's X11 plugin needs these, which many desktops lack and the portable archive cannot install.
 _XCB_HELPERS = ("xcb-util-cursor", "xcb-util-keysyms", "xcb-util-wm")
 _XCB_HELPER = re.compile(r"libxcb-(cursor|icccm|image|keysyms|render-util|util)\.")
-# The graphics driver loads these too, and may need newer ones than ours.
-_LEFT_TO_THE_SYSTEM = re.compile(r"lib(gcc_s|stdc\+\+|z)\.so")
+# Linux's graphics driver loads the first too, and may need newer ones. Windows has the last.
+_LEFT_TO_THE_SYSTEM = re.compile(r"lib(gcc_s|stdc\+\+|z)\.so|api-ms-win-")
 _QT_PLUGINS = re.compile(
     r"iconengines/.*|imageformats/(lib)?qsvg\..*|styles/.*|platformthemes/.*|xcbglintegrations/.*"
     r"|platforms/(lib)?q(offscreen|wayland|windows|xcb)\..*"

@@ -7,12 +7,19 @@ import zipfile
 from importlib.resources import files
 from pathlib import Path
 
-from installers.project import DIST, ICON, ROOT, VERSION, kilobytes, run, template, write
+from installers.binaries import by_name, libraries_in, needs
+from installers.project import DIST, ICON, ROOT, VERSION, Refusal, kilobytes, run, template, write
 from installers.runtime import WINDOWS
 from installers.tree import assemble
 
 COMPILER = "x86_64-w64-mingw32-gcc"
 _ICON_PIXELS = 128
+_IN_WINDOWS_10 = re.compile(
+    r"(api-ms-win-.*|advapi32|authz|bcrypt|bcryptprimitives|comdlg32|crypt32|d3d(9|11|12)|dbghelp"
+    r"|dwmapi|dwrite|dxgi|gdi32|icuuc|imm32|iphlpapi|kernel32|mpr|mscms|msvcrt|netapi32|ntdll|ole32"
+    r"|oleaut32|setupapi|shell32|shlwapi|uiautomationcore|user32|userenv|uxtheme|version|winmm"
+    r"|ws2_32|wtsapi32)\.dll"
+)
 
 
 def installer() -> Path:
@@ -23,6 +30,7 @@ def installer() -> Path:
     run(*build, native / "libdictate.dll", "-s", env=os.environ | {"CC": COMPILER})
     write(tree / "bin" / "dictate.exe", _console_launcher(tree))
     _draw_icon(tree / "dictate.ico")
+    _check_libraries(tree)
 
     script = template(
         "dictate.nsi",
@@ -33,6 +41,14 @@ def installer() -> Path:
     )
     run("makensis", "-V2", "-WX", write(tree.parent / "dictate.nsi", script))
     return package
+
+
+def _check_libraries(tree: Path) -> None:
+    """Qt does not start under Wine, so nothing else would show that one of its own is missing."""
+    bundled = libraries_in(tree)
+    needed = set().union(*map(needs, bundled)) - set(by_name(bundled))
+    if missing := sorted(name for name in needed if not _IN_WINDOWS_10.fullmatch(name)):
+        raise Refusal(f"Nothing provides {', '.join(missing)}; bundle it or list it in windows.py.")
 
 
 def _console_launcher(tree: Path) -> bytes:
