@@ -10,17 +10,22 @@ import charset_normalizer
 from dictate.errors import DictateError
 from dictate.units import size_text
 
-LARGEST_TEXT = 100_000_000  # Bytes.
+LARGEST_TEXT = 50_000_000  # Bytes.
 # Almost any bytes are UTF-16 of some kind, so without its mark it takes many lone zeros too.
 _NARROW = ["utf_16", "utf_32", "utf_8", "cp1252"]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_GARBLED = re.compile("Ã[\xa1-\xbf]|â€")  # UTF-8's accents and quotes, as Windows-1252 shows them.
 _BLOCK_BYTES = 1 << 20
 
 
 def read_text(path: Path, largest_bytes: int = LARGEST_TEXT) -> str:
     """Every kind of line ending comes back as a line feed. Stray NULs are dropped."""
-    content = _read_bytes(path, largest_bytes)
+    return decode(_read_bytes(path, largest_bytes), path)
+
+
+def decode(content: bytes, path: Path) -> str:
+    """As `read_text`, for bytes that came from `path`."""
     zeros = content.count(0)
     is_wide = zeros - 2 * content.count(b"\0\0") > (len(content) - zeros) / 3
     matches = charset_normalizer.from_bytes(
@@ -33,8 +38,14 @@ def read_text(path: Path, largest_bytes: int = LARGEST_TEXT) -> str:
     found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     text = str(found)
     if found is None or ("\0" in text and _CONTROL.search(text)):
-        raise DictateError(f"{path}: not a text file; save it as plain text in UTF-8")
-    return io.IncrementalNewlineDecoder(None, translate=True).decode(text.replace("\0", ""), True)
+        raise DictateError(
+            f"{path}: not a text file in UTF-8, UTF-16 or Windows-1252; save it as text in UTF-8"
+        )
+    if found.encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise DictateError(f"{path}: line {line} is in UTF-8 but others are not; save it in UTF-8")
+    text = text.replace("\0", "").removesuffix("\x1a")  # With which DOS ended a file.
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 
 def _read_bytes(path: Path, largest_bytes: int) -> bytes:

@@ -2,23 +2,30 @@
 
 import gzip
 import math
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 
 from dictate.errors import DictateError
 from dictate.language.lexicon import PHRASE_END, PHRASE_START
 from dictate.language.pairs import PairCounts
 from dictate.profile.saving import replacing
+from dictate.textfile import decode
+from dictate.units import size_text
 
 SUFFIXES = (".arpa", ".lm", ".gz")
 MOST_NGRAMS = 5_000_000  # Unigrams and bigrams.
+LARGEST_MODEL = 200_000_000  # Bytes of them, unpacked.
 _UNKNOWN = "<unk>"
 _WORDS_PER_PAIR = 4  # About how much text it takes to see each different pair.
 _DISCOUNT = 0.6
 _LONGEST_LINE = 4096
+_LINE = re.compile(rf".{{1,{_LONGEST_LINE}}}\n?|\n")
+_MARKER = re.compile(r"^\\\S+|</?S>")
+_TRIGRAMS = b"\\3-grams:"
+_BLOCK_BYTES = 1 << 20
 _MOST_OTHER_LINES = 10_000  # Comments and blank ones.
 _NEVER = -99.0
 _PER_REPORT = 200
@@ -38,14 +45,9 @@ def is_arpa(path: Path) -> bool:
 
 def read_arpa(path: Path, tick: Callable[[], object] = lambda: None) -> PairCounts:
     """The counts of a text that could have given the model. Longer n-grams are not read."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    text = decode(_up_to_trigrams(path, tick), path)
     try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
-            unigrams, bigrams = _parse(iter(partial(file.readline, _LONGEST_LINE), ""), tick)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise DictateError(f"{path}: not a whole gzip file; copy it again") from error
-    except OSError as error:
-        raise DictateError(f"{path}: {error.strerror}") from error
+        unigrams, bigrams = _parse((line[0] for line in _LINE.finditer(text)), tick)
     except DictateError as error:
         raise DictateError(f"{path}: {error}") from error
     size = _WORDS_PER_PAIR * max(len(bigrams), len(unigrams))
@@ -58,6 +60,27 @@ def read_arpa(path: Path, tick: Callable[[], object] = lambda: None) -> PairCoun
     )
 
 
+def _up_to_trigrams(path: Path, tick: Callable[[], object]) -> bytes:
+    """They and the longer ones may take gigabytes."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    content = bytearray()
+    try:
+        with opener(path, "rb") as file:
+            while block := file.read(_BLOCK_BYTES):
+                tick()
+                content += block
+                if (at := content.find(_TRIGRAMS, -len(block) - len(_TRIGRAMS))) >= 0:
+                    return bytes(content[: at + len(_TRIGRAMS)])
+                if len(content) > LARGEST_MODEL:
+                    size = size_text(LARGEST_MODEL)
+                    raise DictateError(f"{path}: over {size} of words and pairs; prune the model")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DictateError(f"{path}: not a whole gzip file; copy it again") from error
+    except OSError as error:
+        raise DictateError(f"{path}: {error.strerror}") from error
+    return bytes(content)
+
+
 def _parse(
     lines: Iterable[str], tick: Callable[[], object]
 ) -> tuple[dict[str, float], dict[tuple[str, str], float]]:
@@ -67,7 +90,8 @@ def _parse(
     for number, line in enumerate(lines, 1):
         if number % _PER_REPORT == 0:
             tick()
-        fields = line.split()
+        is_marked = "\\" in line or "<" in line
+        fields = (_MARKER.sub(lambda mark: mark[0].lower(), line) if is_marked else line).split()
         if order and fields in (["\\3-grams:"], ["\\end\\"]):
             return unigrams, bigrams
         if fields in (["\\1-grams:"], ["\\2-grams:"]):

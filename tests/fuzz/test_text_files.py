@@ -101,6 +101,38 @@ def test_language_models(tmp_path, name, sound):
     survives(read_arpa, tmp_path / name, sound, 100)
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_a_language_model_in_any_encoding_and_case(tmp_path, encoding, case):
+    text = ARPA.decode().replace("cat", "café")
+    (tmp_path / "a.lm").write_bytes(text.encode())
+    (tmp_path / "b.lm").write_bytes(case(text).encode(encoding))
+    assert [*read_arpa(tmp_path / "b.lm").items()] == [*read_arpa(tmp_path / "a.lm").items()]
+
+
+@pytest.mark.parametrize("mark", ["@version=plato-utf8", "#lid 1033"])
+def test_a_mark_in_lower_case_is_no_word(tmp_path, mark):
+    (tmp_path / "a.txt").write_text(f"{mark}\nword\n\x1a")
+    preview = preview_import(tmp_path / "a.txt")
+    assert ([each.entry.written for each in preview.new], preview.skipped) == (["word"], [])
+
+
+def test_a_file_in_two_encodings_is_refused(tmp_path):
+    (tmp_path / "a").write_bytes("Renée\n".encode("cp1252") + "café\n".encode())
+    with pytest.raises(DictateError, match="line 2 is in UTF-8"):
+        read_text(tmp_path / "a")
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "reason"),
+    [("\n", 3_000_001, "3,000,000 lines"), ("ab ", 400_000, "line 1 has over 1,000,000")],
+)
+def test_a_word_file_past_a_limit_is_refused(tmp_path, piece, times, reason):
+    (tmp_path / "a.txt").write_text(piece * times)
+    with pytest.raises(DictateError, match=reason):
+        preview_import(tmp_path / "a.txt")
+
+
 def test_manifests(tmp_path):
     sound = b'Title\naudio\tspeaker\ttext\na.wav\tann\t"One\ntwo"\n\nb\\c.wav\tbo\t"Go," I said\n'
     survives(read_manifest, tmp_path / "a.tsv", sound, 200)

@@ -7,13 +7,15 @@ from contextlib import closing
 from pathlib import Path
 
 from dictate.errors import DictateError
-from dictate.textfile import read_text
+from dictate.textfile import LARGEST_TEXT, read_text
 from dictate.vocabulary.documents import mail, markup
 from dictate.vocabulary.documents.sentences import unhyphenated, unquoted, unwrapped
 from dictate.vocabulary.progress import counted
 
 LARGEST_DOCUMENT = 200_000_000  # Bytes.
-LARGEST_MAILBOX = 4_000_000_000  # It is read a message at a time.
+# Parsing Markdown takes far more memory than its size. A mailbox is read a message at a time.
+_OTHER_SIZES = {".mbox": 4_000_000_000, ".md": 5_000_000, ".markdown": 5_000_000}
+_OTHER_SIZES |= dict.fromkeys((".txt", ".html", ".htm"), LARGEST_TEXT)
 _UNREAD_KINDS = (".doc", ".rtf", ".pages", ".wpd", ".msg", ".pst")
 _PDFIUM_HYPHEN = re.compile("[\x02\ufffe]")  # Stands for a hyphen and the line end after it.
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,40})-\n([^\W_]{1,40})(\S*) ?")
@@ -63,7 +65,7 @@ def read_document(path: Path) -> Iterator[str]:
                 suffix = ".mbox" if _MAILBOX_START.match(file.read(200)) else ".txt"
         if not path.is_file() or suffix not in READERS:
             raise DictateError(f"{path}: not a kind of document that can be read ({_KINDS})")
-        if size > (largest := LARGEST_MAILBOX if suffix == ".mbox" else LARGEST_DOCUMENT):
+        if size > (largest := _OTHER_SIZES.get(suffix, LARGEST_DOCUMENT)):
             raise DictateError(f"{path}: larger than {largest // 10**6:,} MB; split it")
         yield from READERS[suffix](path)
     except (DictateError, MemoryError):

@@ -5,12 +5,14 @@ from itertools import islice
 from pathlib import Path
 
 from dictate.errors import DictateError
-from dictate.textfile import read_text
+from dictate.textfile import LARGEST_TEXT, read_text
+from dictate.units import size_text
 from dictate.vocabulary.formats import contacts, dragon, lists, tables
 from dictate.vocabulary.formats.found import Findings, Found, NotAList, Skipped
 
-LARGEST_FILE = 200_000_000  # Bytes. Contacts come with photographs.
+LARGEST_FILE = 200_000_000  # Bytes, of vCards, which come with photographs.
 _MOST_LINES = 3_000_000
+_LONGEST_LINE = 1_000_000
 _SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 _FENCE = re.compile(r"\A```\w*$|^```\n?\Z", re.MULTILINE)
 _XML = re.compile(r"<(\?xml|!DOCTYPE|!--|WordExport)")
@@ -39,15 +41,19 @@ def _recognised(text: str, suffix: str) -> tuple[str, Findings]:
     if not lines:
         raise DictateError("it is empty")
     first = lines[0][1]
+    if any(line.upper() == "BEGIN:VCARD" for _, line in lines[:10]):
+        return "vCard", contacts.read_vcards(text)
+    if len(text) > LARGEST_TEXT:
+        raise DictateError(f"larger than {size_text(LARGEST_TEXT)}; split it")
     if _XML.match(first):
         return "Dragon XML", dragon.read_xml(text)
     if _OTHER_DOCUMENT.match(text.lstrip()):
         raise DictateError("not a list of words; save it as plain text or CSV")
-    if any(line.upper() == "BEGIN:VCARD" for _, line in lines[:10]):
-        return "vCard", contacts.read_vcards(text)
-    if first.startswith(dragon.VERSION_MARK):
+    if overlong := next((n for n, line in lines if len(line) > _LONGEST_LINE), None):
+        raise DictateError(f"line {overlong} has over {_LONGEST_LINE:,} characters; split it")
+    if first.lower().startswith(dragon.VERSION_MARK.lower()):
         return "Dragon text", dragon.read_versioned(lines[1:])
-    if first.startswith("#LID "):
+    if first.upper().startswith("#LID "):
         return "Word dictionary", lists.read_bare(lines[1:])
     if first.startswith("personal_ws-"):
         return "Aspell dictionary", lists.read_bare(lines[1:])
