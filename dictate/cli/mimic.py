@@ -5,6 +5,7 @@ from argparse import Namespace
 from dictate.cli.terminal import complain
 from dictate.language.spoken_forms import fold
 from dictate.profile import Profile
+from dictate.vocabulary.sayings import SPELLED
 from dictate.vocabulary.store import Vocabulary
 from dictate.writing.field import MemoryField
 from dictate.writing.mimicry import mimicked
@@ -26,5 +27,10 @@ def run(arguments: Namespace) -> int:
 
 def _written_by_spoken(vocabulary: Vocabulary) -> dict[str, str]:
     in_use = {d.name for d in vocabulary.dictionaries() if d.is_on and not d.application}
-    entries = (listed.entry for listed in vocabulary.entries() if listed.dictionary in in_use)
-    return {fold(spoken): entry.written for entry in entries for spoken in entry.spellings}
+    return {
+        fold(said or listed.written): listed.written
+        for listed in vocabulary.entries()
+        if listed.dictionary in in_use
+        for kind, said, _ in listed.sayings
+        if kind == SPELLED
+    }

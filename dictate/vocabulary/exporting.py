@@ -91,14 +91,14 @@ def _write_sphinx(entries: Sequence[Listed], file: TextIO) -> Losses:
     losses = Losses()
     words: dict[str, list[Phones]] = {}
     for listed in entries:
-        if listed.entry.suppressed:
+        if (entry := listed.entry).suppressed:
             losses["suppressed words"] += 1
         elif _SPHINX_SYNTAX.search(listed.written):
             losses["snippets, and words with its own signs in them"] += 1
         else:
             words.setdefault("_".join(listed.written.split()), []).extend(listed.sounds)
-            if listed.entry.spoken:
-                losses["spoken forms except as phones"] += len(listed.entry.spoken)
+            if entry.spoken:
+                losses["spoken forms except as phones"] += len(entry.spoken)
     for word, sounds in words.items():
         for number, sound in enumerate(dict.fromkeys(sounds), 1):
             file.write(f"{word}{f'({number})' * (number > 1)} {' '.join(sound)}\n")

@@ -19,6 +19,8 @@ _ORDINALS = {word: value for value, word in enumerate(SMALL_ORDINALS) if value} 
 }
 DIGITS = {word: str(value) for value, word in enumerate(SMALL[:10])} | {"oh": "0", "o": "0"}
 NUMBER_WORDS = frozenset({*_VALUES, *_ORDINALS, *SCALES, "hundred"})
+_OPENING_WORDS = NUMBER_WORDS | {*DIGITS, "a", "point", "double", "triple"}
+_OPENING_SIGN = re.compile("[0-9%]")
 _IN_DIGITS = re.compile(r"([0-9]{1,3}(,[0-9]{3}){1,5}|[0-9]{1,18})(\.[0-9]+)?|\.[0-9]+")
 
 
@@ -56,6 +58,11 @@ def is_digits(key: str) -> bool:
 
 def is_numeric(key: str) -> bool:
     return key in _VALUES or key in SCALES or key == "hundred" or bool(_IN_DIGITS.fullmatch(key))
+
+
+def may_begin_number(key: str) -> bool:
+    """False only if none of the readers here, and no rule for a number, could start at it."""
+    return key in _OPENING_WORDS or bool(_OPENING_SIGN.search(key))
 
 
 def below_hundred(keys: Keys, at: int) -> Whole | None:

@@ -14,23 +14,24 @@ from dictate.writing.tokens import Token, merged
 class Rule:
     example: str
     rewrite: Callable[[Scan, int], Rewrite | None] | None = None
+    begins_with_number: bool = False  # Then most words need not be tried.
 
 
 # At each place, the first that applies is taken.
 RULES = {
     "fillers": Rule("um and uh are dropped"),
     "addresses": Rule("ana@example.com", names.address),
-    "telephones": Rule("781-555-0123", counting.telephone),
-    "pressures": Rule("128/82", amounts.blood_pressure),
-    "times": Rule("8:30 PM", calendar.time_of_day),
-    "money": Rule("$99.50", amounts.money),
-    "percentages": Rule("7.2%", amounts.percentage),
-    "units": Rule("12.5 mg", amounts.measure),
-    "ages": Rule("45-year-old", amounts.age),
+    "telephones": Rule("781-555-0123", counting.telephone, True),
+    "pressures": Rule("128/82", amounts.blood_pressure, True),
+    "times": Rule("8:30 PM", calendar.time_of_day, True),
+    "money": Rule("$99.50", amounts.money, True),
+    "percentages": Rule("7.2%", amounts.percentage, True),
+    "units": Rule("12.5 mg", amounts.measure, True),
+    "ages": Rule("45-year-old", amounts.age, True),
     "dates": Rule("March 3, 2027", calendar.date),
     "days": Rule("today, tomorrow", calendar.day_word),
-    "ordinals": Rule("third, 21st", counting.ordinal),
-    "numbers": Rule("two cats, 12 cats, type 2", counting.count),
+    "ordinals": Rule("third, 21st", counting.ordinal, True),
+    "numbers": Rule("two cats, 12 cats, type 2", counting.count, True),
     "titles": Rule("Dr. Patel", names.title),
     "initials": Rule("MRI, vitamin D", names.initials),
     "names": Rule("Monday, Boston", names.name),
@@ -42,16 +43,20 @@ def apply_rules(
 ) -> list[Token]:
     """`lead` has the last words of the sentence that the phrase continues."""
     scan = Scan(tokens, words, lead)
-    rules = [rule.rewrite for name, rule in RULES.items() if rule.rewrite and name not in off]
+    on = [rule for name, rule in RULES.items() if name not in off]
+    for_numbers = [rule.rewrite for rule in on if rule.rewrite]
+    for_words = [rule.rewrite for rule in on if rule.rewrite and not rule.begins_with_number]
     written: list[Token] = []
     at = 0
     while at < len(tokens):
+        is_number = numerals.may_begin_number(scan[at])
+        rules = for_numbers if is_number else for_words
         found = next(filter(None, (rule(scan, at) for rule in rules)), None) if scan[at] else None
         if found:
             written.append(merged(tokens[at : found.end], found.text, found.kind))
             at = found.end
         else:
-            end = _end_of_doubt(scan, at)
+            end = _end_of_doubt(scan, at) if is_number else at + 1
             written += tokens[at:end]
             at = end
     return written
