@@ -163,6 +163,8 @@ def _with_ending(
     is_whole = context.opens_sentence(before) and last.text in STOPS
     if around.selected.rstrip()[-1:] in STOPS:
         return tokens, Ending.GUESSED
+    if rest[:1] in STOPS:  # That serves for now, as in a snippet; another sentence may come first.
+        return body, Ending.WITHHELD if last.text == "." else Ending.PLAIN
     if rest:
         is_apart = rest[0].isupper() and (is_whole or not around.selected)
         odds = shipped_prose().odds_of_breaking(left, plain_words(rest))
