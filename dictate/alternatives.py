@@ -22,7 +22,7 @@ from dictate.decoder import Decoder
 from dictate.errors import DictateError
 from dictate.hearing import Hearing
 from dictate.language.lexicon import PHRASE_END, PHRASE_START
-from dictate.language.neighbours import sounding_like
+from dictate.language.neighbours import least_unlike_added, sounding_like
 from dictate.language.spoken_forms import fold, letters_of, split_marks, with_capital
 from dictate.paths import RESOURCES
 from dictate.search.alignment import text_graph
@@ -31,6 +31,7 @@ from dictate.transcript import Origin, Word, between
 LONGEST_S = 20
 _CONTEXT_S = 8.0  # The draft's model hears a word differently with less.
 _MOST_WHOLE = 3  # In a longer run of words, the least sure ones are changed one at a time.
+_LEAST_OWN_PHONES, _MOST_OWN_UNLIKE = 6, 0.34
 _SEARCH_SCALE, _SEARCH_BEAM_NATS, _SEARCH_PATHS = 0.65, 18.0, 25
 _WORD_BONUS = -5.0  # Or the list fills with one word and a different scrap after it.
 _MOST_DRAFT_RIVALS = 30
@@ -71,8 +72,36 @@ def find_alternatives(
         ranked += [
             (doubt + score - rivals[0][0], _in_place(words, part, text)) for score, text in rivals
         ]
-    distinct = {fold(text): text for _, text in sorted(ranked, key=lambda rival: -rival[0])}
-    return list(distinct.values())[:count]
+    texts = [text for _, text in sorted(ranked, key=lambda rival: -rival[0])]
+    if len(words) > 1:
+        texts[1:1] = _with_own_word(hearing, words, [part[0] for part in parts if len(part) == 1])
+    return list({fold(text): text for text in texts}.values())[:count]
+
+
+def _with_own_word(hearing: Hearing, words: Sequence[Word], doubted: Sequence[int]) -> list[str]:
+    """The phrase with the one of the user's words that sounds most like a run around a doubted
+    word, if any does. It may have been heard in pieces, as "a pixabun" is "apixaban"."""
+    runs = (
+        range(start, start + size)
+        for size in range(_MOST_WHOLE, 0, -1)  # The longest wins a tie.
+        for start in range(len(words) - size + 1)
+    )
+    sounds = {
+        run: hearing.sounds_of(part for index in run for part in words[index].spoken.split())[0]
+        for run in runs
+        if any(index in run for index in doubted)
+        and all(words[index].origin is not Origin.USER for index in run)
+    }
+    sounds = {run: sound for run, sound in sounds.items() if len(sound) >= _LEAST_OWN_PHONES}
+    if not (sounds and hearing.language.added):
+        return []
+    unlike = least_unlike_added(sounds.values(), hearing.language)
+    run = list(sounds)[unlike.argmin()]
+    own = (
+        sounding_like([sounds[run]], hearing.language)[0] if unlike.min() < _MOST_OWN_UNLIKE else []
+    )
+    heard = fold(" ".join(words[index].written for index in run))
+    return [_in_place(words, run, text) for text in own[:1] if fold(text) != heard]
 
 
 class _Rivals:

@@ -1,5 +1,7 @@
 """What holds for every model, on real speech."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import soundfile
@@ -128,6 +130,17 @@ def test_alternatives_are_other_words_that_sound_like_it(recognizer, speech):
     assert "weighting" in alternatives
     assert not any("waiting" in text.split() for text in alternatives)
     assert 4 < len(set(alternatives)) == len(alternatives) <= 8
+
+
+def test_a_users_word_that_was_heard_in_pieces_is_offered(recognizer, speech):
+    words = recognizer.transcribe(speech / NELLY).words
+    at = [word.written for word in words].index("waiting")
+    phrase = [replace(w, confidence=1 - (w is words[at]) / 2) for w in words[at - 2 : at + 3]]
+    recognizer.set_vocabulary([Entry("Qoxtel", ("is waiting",))])
+
+    offered = recognizer.alternatives(speech / NELLY, phrase, count=3)
+
+    assert [phrase[0].text, "Qoxtel", phrase[3].text] in [text.split()[:3] for text in offered]
 
 
 def test_alignment_times_words_and_phones_across_windows(recognizer, reading, tmp_path):

@@ -25,21 +25,33 @@ def sounding_like(
     wanted = [number_phones(lexicon.phone_names)(sound) for sound in sounds if sound]
     if not wanted:
         return [], []
-    edits = _edits(wanted, lexicon.phone_starts, lexicon.phones)
+    edits = _edits(wanted, lexicon.phone_starts, lexicon.phones).min(axis=0)
     unigrams = np.maximum(language.unigrams[lexicon.entry_words], _RAREST_NATS)
     nearest = np.argsort(-_EDIT_NATS * edits - unigrams, kind="stable")[:_MOST_SHIPPED]
     shipped = [lexicon.spelling(word) for word in lexicon.entry_words[nearest]]
     if not added:
         return [], shipped
-    unlike = _edits(wanted, added.phone_starts, added.phones) / np.diff(added.phone_starts)
+    unlike = _unlike_added(wanted, language).min(axis=0)
     nearest = np.argsort(unlike - 0.05 * added.entry_weights)[: 4 * _MOST_ADDED]
     forms = added.entry_forms[nearest[unlike[nearest] <= _MOST_UNLIKE]].tolist()
     written = dict.fromkeys(added.label(form).written for form in forms)
     return [text for text in written if "\n" not in text][:_MOST_ADDED], shipped
 
 
+def least_unlike_added(sounds: Iterable[Pronunciation], language: LanguageModel) -> Array:
+    """For each, the share of phones in which the nearest of the user's words differs from it."""
+    wanted = list(map(number_phones(language.lexicon.phone_names), sounds))
+    return _unlike_added(wanted, language).min(axis=1, initial=1.0)
+
+
+def _unlike_added(wanted: list[bytes], language: LanguageModel) -> Array:
+    added = language.added
+    unlike: Array = _edits(wanted, added.phone_starts, added.phones) / np.diff(added.phone_starts)
+    return unlike
+
+
 def _edits(wanted: list[bytes], starts: Ints, phones: Array) -> Array:
-    """From each entry to the nearest of the wanted."""
+    """[wanted][entry]"""
     raw, bounds = phones.tobytes(), starts.tolist()
     entries = list(map(raw.__getitem__, map(slice, bounds, bounds[1:])))
-    return cdist(wanted, entries, scorer=Levenshtein.distance).min(axis=0)
+    return cdist(wanted, entries, scorer=Levenshtein.distance)
