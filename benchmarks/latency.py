@@ -81,7 +81,7 @@ def latency(setup):
 
     released, hands_free, lags = [], [], []
     for index, recording in enumerate(recordings):
-        words = recognizer.align(recording.audio, recording.text)
+        words = recognizer.align(recording.audio, recording.text, strict=False)
         end_s, is_hands_free = words[-1].end_s, index % 2 == 1
         samples = np.concatenate((read_audio(recording.audio), room_tone(2)))
         stop_s = end_s + (1.5 if is_hands_free else RELEASE_S)

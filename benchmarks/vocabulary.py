@@ -121,7 +121,9 @@ def irrelevant_words(setup: Setup) -> list[str]:
 def _taught(model, places):
     listener, teacher = Listener(model), Recognizer(model)
     shipped, taught, later = listener.shipped, {}, defaultdict(list)
-    times_of = cache(lambda recording: teacher.align(recording.audio, recording.text.lower()))
+    times_of = cache(
+        lambda recording: teacher.align(recording.audio, recording.text.lower(), False)
+    )
     silence = np.zeros(SAMPLE_RATE // 2, np.float32)
     for word, (first, *others) in places.items():
         taught[word] = Entry(word)

@@ -1,6 +1,7 @@
 """Word and phone times for a recording whose text is known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,14 +17,19 @@ from dictate.errors import DictateError
 from dictate.language.text_graph import read_token
 from dictate.search.alignment import force_align
 from dictate.search.path import Span
+from dictate.search.search import Search
 from dictate.transcript import AlignedPhone, AlignedWord
 
 LONGEST_S = 3600  # Every state that the search enters is remembered until the end.
 _WINDOW_S = 20
 _MARGIN_S = 1  # Heard on each side of a window, so that its edges are scored in context.
+_RIVAL_MAX_ACTIVE = 500
+# For each word, against the rival, which also pays for its words. The true text usually wins by 7.
+_MOST_LOST_NATS = 10.0
 
 
-def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
+def align_file(decoder: Decoder, path: Path, text: str, strict: bool = True) -> list[AlignedWord]:
+    """Unless `strict`, a text is refused only if it is too long for the recording."""
     language = decoder.language
     tokens = [read_token(token, language) for token in text.split()]
     for token in tokens:
@@ -35,13 +41,41 @@ def align_file(decoder: Decoder, path: Path, text: str) -> list[AlignedWord]:
     with AudioFile(path) as file:
         if file.duration_s > LONGEST_S:
             raise DictateError(f"{path} is over {LONGEST_S // 60} minutes long; align it in parts.")
-        settings = decoder.model.settings
-        aligned = force_align(
-            decoder.search, language, settings, tokens, lambda: _scores(decoder, file)
-        )
+        settings, rival = decoder.model.settings, _Rival(decoder)
+
+        def scores() -> Iterator[Floats]:
+            return rival.beside(_scores(decoder, file)) if strict else _scores(decoder, file)
+
+        aligned = force_align(decoder.search, language, settings, tokens, scores)
     if aligned is None:
         raise DictateError(f"The text does not fit {path}; check that it is what was said.")
+    if strict and rival.score - aligned.score > _MOST_LOST_NATS * len(aligned.words):
+        raise DictateError(
+            f"The text does not sound like {path}; give all that is said in it, or add --anyway."
+        )
     return [timed(decoder, span) for span in aligned.words]
+
+
+class _Rival:
+    """What any words at all can score. Every text fits if it is short enough, but far worse."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self.score = 0.0
+        self._search, self._grammar = Search(decoder.topology), decoder.language.grammar()
+        self._settings = replace(decoder.model.settings, max_active=_RIVAL_MAX_ACTIVE)
+        self._window_frames = _WINDOW_S / decoder.model.frame_s
+
+    def beside(self, scores: Iterable[Floats]) -> Iterator[Floats]:
+        """Passes them on. It begins again for each window, which bounds its memory."""
+        search, earlier = self._search, 0.0
+        search.begin(self._grammar, self._settings)
+        for block in scores:
+            if search.counters.frames > self._window_frames:
+                earlier += search.best_path(ended=False).score
+                search.begin(self._grammar, self._settings)
+            search.advance(block)
+            yield block
+        self.score = earlier + search.best_path(ended=False).score
 
 
 def _scores(decoder: Decoder, file: AudioFile) -> Iterator[Floats]:

@@ -77,10 +77,10 @@ class Recognizer:
             return PhraseStream(Decoder(self._adapted.by_phrase(), self._language))
         return PhraseStream(self.decoder)
 
-    def align(self, path: PathName, text: str) -> list[AlignedWord]:
+    def align(self, path: PathName, text: str, strict: bool = True) -> list[AlignedWord]:
         from dictate.aligner import align_file
 
-        return align_file(self.decoder, Path(path), text)
+        return align_file(self.decoder, Path(path), text, strict)
 
     def alternatives(
         self, audio: PathName | Excerpt, words: Sequence[Word], count: int = 5

@@ -120,7 +120,7 @@ class FakeRecognizer:
     def alternatives(self, audio, words, count):
         return ["flour", "flow her"]
 
-    def align(self, path, text):
+    def align(self, path, text, strict=True):
         phones = (AlignedPhone("HH", 0.1, 0.2), AlignedPhone("AY", 0.2, 0.5))
         return [AlignedWord(text, 0.1, 0.5, phones)]
 

@@ -11,7 +11,8 @@ from dictate.transcript import AlignedPhone, AlignedWord
 def run(arguments: Namespace) -> int:
     if not arguments.text.strip():
         raise DictateError("TEXT is empty; give the words that are said in the recording")
-    words = load_recognizer(arguments, [arguments.file]).align(arguments.file, arguments.text)
+    recognizer = load_recognizer(arguments, [arguments.file])
+    words = recognizer.align(arguments.file, arguments.text, strict=not arguments.anyway)
     if arguments.format == "json":
         print(json.dumps({"file": str(arguments.file), "words": [_fields(w) for w in words]}))
         return 0

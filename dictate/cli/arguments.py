@@ -63,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     align = add_command("align", "find the times of known words and their phones")
     align.add_argument("file", type=Path, metavar="FILE", help="a recording")
     align.add_argument("text", metavar="TEXT", help="what is said in it")
+    align.add_argument("--anyway", action="store_true", help="even if it does not sound like TEXT")
     align.add_argument("--format", choices=["text", "json"], default="text", help="default: text")
 
     correct = add_command("correct", "teach what a short recording really says")

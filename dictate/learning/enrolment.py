@@ -65,7 +65,9 @@ def enrol_manifest(
 def phrases_in(decoder: Decoder, path: Path, text: str) -> list[KnownPhrase]:
     """A long recording is aligned with its text, and cut at pauses."""
     with AudioFile(path) as file:
-        words = align_file(decoder, path, text) if file.duration_s > _LONGEST_WHOLE_S else None
+        is_long = file.duration_s > _LONGEST_WHOLE_S
+        # Adapting judges each phrase's fit by itself.
+        words = align_file(decoder, path, text, strict=False) if is_long else None
         samples = np.concatenate([np.zeros(0, np.float32), *file.blocks()])
     if words is None:
         return [KnownPhrase(samples, text)]
