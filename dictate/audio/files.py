@@ -24,6 +24,7 @@ from dictate.errors import DictateError
 
 _BLOCK_S = 4
 _LARGEST_BLOCK = 1 << 19  # Values, over all channels.
+_FLOATS = ("FLOAT", "DOUBLE")
 _UNKNOWN_FRAMES = 1 << 62
 _MP3_SLACK_FRAMES = 1152 + 529  # Some encoders count the Xing frame and the decoder delay.
 
@@ -82,8 +83,8 @@ class AudioFile:
     def _own_blocks(self) -> Iterator[Floats]:
         with self._decoder() as decoder:
             converter = Converter(decoder.samplerate, decoder.channels)
-            missing = self._n_frames
-            for block in _decode(decoder):
+            missing, blocks = self._n_frames, _decode(decoder)
+            for block in _turned_down(blocks) if decoder.subtype in _FLOATS else blocks:
                 missing -= len(block)
                 if len(samples := converter.push(block)):
                     yield samples
@@ -167,6 +168,16 @@ def _decode(decoder: _Decoder) -> Iterator[Floats]:
         if not len(block):
             return
         yield block
+
+
+def _turned_down(blocks: Iterator[Floats]) -> Iterator[Floats]:
+    """Floats may go far past full scale. A few wild ones must not silence the rest."""
+    loudest = 1.0
+    for block in blocks:
+        sizes = np.nan_to_num(np.abs(block), posinf=0)
+        if sizes.max() > loudest:
+            loudest = max(loudest, float(np.quantile(sizes, 0.999, method="lower")))
+        yield block / np.float32(loudest)
 
 
 def read_audio(

@@ -73,3 +73,10 @@ def test_the_decoder_swallows_nothing(tmp_path, monkeypatch, n_bytes, mishap, ki
             read_audio(tmp_path / "a")
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_floats_past_full_scale_are_not_clipped(tmp_path):
+    loud = NOISE[:, 0] * 32768
+    loud[0] = 1e30
+    soundfile.write(tmp_path / "a.wav", loud, 16000, "FLOAT")
+    np.testing.assert_allclose(read_audio(tmp_path / "a.wav")[1:], 2 * NOISE[1:, 0], atol=0.01)
