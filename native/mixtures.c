@@ -13,6 +13,7 @@ enum { BATCH = 32 }; /* Frames that share one pass over the model, which is larg
 
 typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t words __attribute__((vector_size(4 * LANES)));
 typedef uint16_t halves __attribute__((vector_size(2 * LANES)));
 
 #define INLINE static inline __attribute__((always_inline))
@@ -75,9 +76,9 @@ INLINE void choose_best(const float *scores, int n_densities, shortlist *best) {
 
 /* The natural logarithm of positive, normal values, to about 1e-5. */
 INLINE void take_log(floats *values) {
-    const int32_t sqrt_half = 0x3F3504F3;
-    ints exponents = ((ints)*values - sqrt_half) >> 23;
-    floats mantissas = (floats)((ints)*values - exponents * (1 << 23));
+    const uint32_t sqrt_half = 0x3F3504F3; /* Unsigned, so that other values merely wrap. */
+    ints exponents = (ints)((words)*values - sqrt_half) >> 23;
+    floats mantissas = (floats)((words)*values - ((words)exponents << 23));
     floats z = (mantissas - 1) / (mantissas + 1), z2 = z * z;
     *values = __builtin_convertvector(exponents, floats) * 0.69314718f +
               z * (2 + z2 * (2.0f / 3 + z2 * (2.0f / 5)));

@@ -54,6 +54,9 @@ dt_status dt_search_begin(dt_search *search, const dt_topology *topology,
     return DT_OK;
 }
 
+/* Also if either is NaN, so that a damaged model's tokens are dropped rather than all kept. */
+static bool is_below(float score, float floor) { return !(score >= floor); }
+
 static float best_state(const active_hmm *hmm) {
     return larger(hmm->scores[0], larger(hmm->scores[1], hmm->scores[2]));
 }
@@ -101,14 +104,14 @@ static bool enter_branch(dt_search *search, const frame_view *frame, crossing to
     for (int32_t index = first; index < end; index++) {
         node *child = &net->nodes.at[index];
         float score = token.score + child->gain;
-        if (score < frame->floor) break;
+        if (is_below(score, frame->floor)) break;
         if (child->kind == NODE_WORD) {
             if (!enter_branch(search, frame, (crossing){score, token.mark, child->next}))
                 return false;
             continue;
         }
         score += frame->shift + search->options.acoustic_scale * frame->scores[child->senones[0]];
-        if (score < search->best - search->beam_nats) continue;
+        if (is_below(score, search->best - search->beam_nats)) continue;
 
         if (child->slot == NONE) {
             if (!RESERVE(search->active, 1)) return false;
@@ -142,7 +145,7 @@ static bool enter_next_words(dt_search *search, const frame_view *frame, int32_t
         for (uint64_t phones = copy.first_phones & word.next_phones; phones; phones &= phones - 1) {
             root first = *network_root(net, &copy, __builtin_ctzll(phones));
             float score = word_end.score + onward.weight + first.look_ahead;
-            if (score < frame->floor) continue;
+            if (is_below(score, frame->floor)) continue;
             int32_t branch_index = network_root_branch(net, first.branch, word.context);
             if (branch_index == NONE ||
                 !enter_branch(search, frame, (crossing){score, mark_index, branch_index}))
@@ -160,7 +163,7 @@ static float affordable_beam(const dt_search *search) {
     float bins_per_nat = HISTOGRAM_BINS / widest;
     for (int32_t i = 0; i < search->active.count; i++) {
         float bin = (search->best - best_state(&search->active.at[i])) * bins_per_nat;
-        histogram[bin < HISTOGRAM_BINS ? (int)bin : HISTOGRAM_BINS]++;
+        histogram[bin >= 0 && bin < HISTOGRAM_BINS ? (int)bin : HISTOGRAM_BINS]++;
     }
     int bins = 0;
     while (bins < HISTOGRAM_BINS && kept < search->options.max_active) kept += histogram[bins++];
@@ -182,7 +185,7 @@ static bool prune_and_leave(dt_search *search) {
 
     for (int32_t slot = search->active.count - 1; slot >= 0; slot--) {
         active_hmm *hmm = &search->active.at[slot];
-        if (best_state(hmm) < floor) {
+        if (is_below(best_state(hmm), floor)) {
             const active_hmm *last = &search->active.at[--search->active.count];
             nodes[last->node].slot = slot;
             nodes[hmm->node].slot = NONE;
@@ -196,7 +199,7 @@ static bool prune_and_leave(dt_search *search) {
             state = left >= score ? earlier : state;
             score = larger(left, score);
         }
-        if (score < floor) continue;
+        if (is_below(score, floor)) continue;
         if (hmm->kind == NODE_INNER) {
             APPEND(search->crossings) = (crossing){score, hmm->marks[state], nodes[hmm->node].next};
         } else if (score >= word_floor) {
