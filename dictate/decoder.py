@@ -120,7 +120,8 @@ class Decoder:
         words = [self.word(choice.span, start_s, choice.confidence) for choice in choices]
         if evidence.draft is None:
             words = without_needless_capitals(words, language)
-        return respelled([part for word in words for part in _word_by_word(word)], language)
+        parts = [part for word in words for part in _word_by_word(word)]
+        return respelled(parts, language, has_case=bool(evidence.draft))
 
     def word(self, span: Span, start_s: float, confidence: float) -> Word:
         frame_s = self.model.frame_s

@@ -11,11 +11,12 @@ from dictate.language.user_lexicon import MARKS, key_of_letters
 from dictate.transcript import Origin, Word
 
 _MOST_WORDS = 12  # In a spoken form.
+_ARTICLES = ("a", "an", "the")
 _TITLES = frozenset({"mr", "mister", "mrs", "missus", "ms", "miss", "dr", "doctor", "dear"})
 
 
-def respelled(words: Sequence[Word], language: LanguageModel) -> list[Word]:
-    """The longest match wins."""
+def respelled(words: Sequence[Word], language: LanguageModel, has_case: bool = False) -> list[Word]:
+    """The longest match wins. `has_case` says that the words came with a model's own capitals."""
     if not language.added:
         return list(words)
     result: list[Word] = []
@@ -25,7 +26,8 @@ def respelled(words: Sequence[Word], language: LanguageModel) -> list[Word]:
         run = words[index : index + _MOST_WORDS]
         counts = _counts_worth_trying(letters[index : index + _MOST_WORDS], language)
         for count in counts if run[0].origin is not Origin.USER else ():
-            if form := _users_form(run[:count], language):
+            form = _users_form(run[:count], language)
+            if form and not (has_case and _is_common_noun(words, index, form, language)):
                 begins = not index or ends_sentence(words[index - 1].trailing_marks)
                 has_capital = begins and run[0].written[0].isupper()
                 result.append(_rewritten(run[:count], with_capital(form) if has_capital else form))
@@ -52,6 +54,18 @@ def without_needless_capitals(words: Sequence[Word], language: LanguageModel) ->
                 origin = Origin.LEXICON if language.lexicon.is_english else Origin.FOREIGN
                 result[index] = replace(word, written=spelling, origin=origin)
     return result
+
+
+def _is_common_noun(words: Sequence[Word], index: int, form: str, language: LanguageModel) -> bool:
+    """A contact called Tenant must leave "the tenant" be, though that is no everyday word."""
+    written = words[index].written
+    return (
+        index > 0
+        and words[index - 1].spoken in _ARTICLES
+        and written.islower()
+        and form == with_capital(written)
+        and language.lexicon.find(written) is not None
+    )
 
 
 def _counts_worth_trying(letters: Sequence[tuple[str, str]], language: LanguageModel) -> list[int]:

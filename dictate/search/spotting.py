@@ -9,8 +9,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from dictate.language.grammar import GRAPH_LAYER, USER_LAYER, Grammar
-from dictate.language.lexicon import PHRASE_START
+from dictate.language.lexicon import PHRASE_START, Pronunciation
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import fold
 from dictate.language.text_graph import Token, add_token
@@ -33,6 +35,7 @@ _MOST_OVERHANG_S = 0.12  # Of a neighbouring or replaced word, across the propos
 _MOST_COUNTED = 5e-5  # What the user's word pairs may add to a word's share.
 _INFLECTION_ODDS = -2.6
 _TAUGHT_OPINION_NATS = -10.0
+_LEAST_OTHER_PHONES = 3
 _MARK_ODDS, _SHORT_MARK_ODDS = -2.4, -4.7
 _LEAST_MARK_PHONES = 4  # "Dot" and "cap" are one slip away from many common words.
 _LEAST_INSERTED_NATS = 3.0  # The margin over noise of a mark that the draft left out.
@@ -90,13 +93,22 @@ def spotted(
         if own or margin > _LEAST_INSERTED_NATS:
             previous = spans[first - 1].label.spoken.split()[-1] if first else PHRASE_START
             share += min(language.counted_probability(previous, fold(label.written)), _MOST_COUNTED)
-            yield _proposal(span, range(first, stop), margin, share, language)
+            is_possessive = text.endswith("'s") and label.written.endswith("'s")
+            odds = _INFLECTION_ODDS * (
+                form % 2 and not is_possessive
+            )  # The draft may vouch for it.
+            yield _proposal(span, range(first, stop), margin, share, odds, language)
 
 
 def _proposal(
-    span: Span, replaced: range, margin_nats: float, share: float, language: LanguageModel
+    span: Span,
+    replaced: range,
+    margin_nats: float,
+    share: float,
+    odds: float,
+    language: LanguageModel,
 ) -> Proposal:
-    added, (word, is_inflected), label = language.added, divmod(span.word, 2), span.label
+    added, word, label = language.added, span.word // 2, span.label
     # Nguyen may be said "win", but the draft's "win" is then no evidence for it.
     is_sound_alike = label.written.isalpha() and language.is_ordinary(label.spoken)
     is_as_written = label.spoken == fold(label.written) or is_sound_alike
@@ -107,14 +119,23 @@ def _proposal(
         margin_nats,
         label.written if is_as_written else label.spoken,
         share,
-        _INFLECTION_ODDS * is_inflected,
+        odds,
     )
     if added.groups[word] == MARKS:
         is_short = len(proposal.sounds[0]) < _LEAST_MARK_PHONES
         return replace(proposal, odds=_SHORT_MARK_ODDS if is_short else _MARK_ODDS)
-    if added.is_taught[word] and not language.lexicon.pronunciations(fold(label.written)):
+    if added.is_taught[word] and _is_said_otherwise(
+        fold(label.written), proposal.sounds[0], language
+    ):
         return replace(proposal, least_opinion_nats=_TAUGHT_OPINION_NATS)
     return proposal
+
+
+def _is_said_otherwise(word: str, sound: Pronunciation, language: LanguageModel) -> bool:
+    """Than the lexicon has it, if at all: CMUdict's "Przybylski" begins with "perz"."""
+    listed = language.lexicon.pronunciations(word)
+    is_far = all(Levenshtein.distance(sound, each) >= _LEAST_OTHER_PHONES for each in listed)
+    return not listed or (is_far and not language.is_ordinary(word))
 
 
 def _covered(spans: Sequence[Span], start: int, end: int, most_overhang: int) -> range | None:

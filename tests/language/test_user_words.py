@@ -81,6 +81,14 @@ def test_plurals_and_possessives(written, sound, plural, ending):
     assert " ".join(with_s(tuple(sound.split()))) == f"{sound} {ending}"
 
 
+def test_a_contact_does_not_capitalise_a_common_noun(language):
+    named = with_user(language, user_words(Entry("Tenant")))
+
+    words = respelled(mimicked("Mr. tenant is the tenant."), named, has_case=True)
+
+    assert Transcript(tuple(words)).text == "Mr. Tenant is the tenant."
+
+
 def test_with_no_draft_a_name_that_is_an_ordinary_word_needs_a_reason(language):
     named = with_user(language, [*user_words(Entry("Sample")), *user_words(Entry("Chidi"))])
     words = [
