@@ -57,7 +57,10 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
         if dtype.kind not in "biufSU" or size_bytes > member.file_size:
             raise ValueError("not as we write it")
         file.seek(0)
-        return np.lib.format.read_array(file, allow_pickle=False)
+        array = np.lib.format.read_array(file, allow_pickle=False)
+    if dtype.kind == "U":  # NumPy takes any number for a character, and fails when it is used.
+        array.tobytes().decode("utf-32-be" if dtype.str[0] == ">" else "utf-32-le")
+    return array
 
 
 def bounded(

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import ZipFile
 
+from dictate.archives import open_zip
 from dictate.errors import DictateError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def read_docx(path: Path) -> tuple[str, bool]:
     import docx
 
     try:
-        with ZipFile(path) as archive:
+        with open_zip(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
         if size > _LARGEST_UNPACKED:
             raise DictateError(f"{path}: over {_LARGEST_UNPACKED // 10**6} MB unpacked; split it")

@@ -25,6 +25,7 @@ NEVER_NATS = -1e4  # For a transition that is not to be taken.
 _FORMAT = 1
 _MOST_BYTES = 200_000_000
 _LARGEST = 1e4
+_WIDEST = 2**16
 
 TrainedModel = GaussianModel | NeuralModel
 
@@ -111,7 +112,7 @@ def _topology(arrays: Mapping[str, Array]) -> Topology:
 
 def _speakers(arrays: Mapping[str, Array], kind: FeatureKind) -> SpeakerVectors:
     n_densities, width, n_numbers = arrays["speakers.loadings"].shape
-    if not (n_densities and width and 0 < n_numbers <= 200):
+    if not (0 < n_densities <= 2048 and width and 0 < n_numbers <= 200):
         raise ValueError("its speaker vectors have the wrong size")
     return SpeakerVectors(
         _floats(arrays, "speakers.projection", STACKED * kind.width, width),
@@ -142,6 +143,8 @@ def _weights(arrays: Mapping[str, Array], source: NetworkInput, n_out: int) -> d
 
 
 def _floats(arrays: Mapping[str, Array], name: str, *shape: int) -> Floats:
+    if not 0 < min(shape) <= max(shape) <= _WIDEST:  # A thin array can still make a vast product.
+        raise ValueError(f"{name} has the wrong shape")
     return bounded(arrays, name, shape, -_LARGEST, _LARGEST)
 
 

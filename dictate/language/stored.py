@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from tokenize import TokenError
 
 import numpy as np
 
@@ -78,7 +77,9 @@ def _mapped(folder: Path, names: Iterable[str]) -> dict[str, Array]:
         _need(file.stat().st_size > 0, name)  # A pipe would never be read to its end.
         try:
             array = np.asarray(np.lib.format.open_memmap(file, mode="r"))
-        except (ValueError, TypeError, OverflowError, SyntaxError, TokenError) as error:
+        except OSError:
+            raise
+        except Exception as error:  # NumPy parses the header as Python, which may raise anything.
             raise ValueError(f"{name} cannot be read") from error
         is_typed = array.dtype.kind == kind if kind in "SU" else array.dtype == kind
         is_plain = array.ndim == 1 and array.flags.aligned and array.dtype.isnative
