@@ -14,7 +14,10 @@ def run(arguments: Namespace) -> int:
     name = arguments.profile if name is None else name
     if arguments.action == "create":
         managing.create_profile(name)
-        say(f"Made the profile “{name}”. Choose it with --profile.")
+        say(f"Made the profile “{name}”. Choose it with --profile, or `dictate profiles use`.")
+    elif arguments.action == "use":
+        managing.choose_profile(name)
+        say(f"The profile “{name}” now serves unless --profile names another.")
     elif arguments.action == "export":
         profile = Profile.named(name)
         managing.export_profile(profile, arguments.file)

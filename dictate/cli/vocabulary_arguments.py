@@ -95,6 +95,7 @@ def add_profile_actions(parser: ArgumentParser, add_common: AddOptions) -> None:
     action = _actions_of(parser, add_common, "action")
     action("list", "name the profiles")
     action("create", "make an empty profile").add_argument("name", metavar="NAME")
+    action("use", "use a profile whenever none is named").add_argument("name", metavar="NAME")
     export = action("export", "copy a profile to one file")
     import_ = action("import", "make a new profile from an exported one")
     import_.add_argument(
@@ -106,7 +107,11 @@ def add_profile_actions(parser: ArgumentParser, add_common: AddOptions) -> None:
     erase.add_argument("--yes", action="store_true", help="do not ask")
     private = action("private", "turn private mode, in which nothing said is stored, on or off")
     private.add_argument("state", nargs="?", choices=["on", "off"], help="leave out to see which")
-    for each, default in [(export, "`default`"), (import_, "the file's name"), (erase, "none")]:
+    for each, default in [
+        (export, "the one in use"),
+        (import_, "the file's name"),
+        (erase, "none"),
+    ]:
         each.add_argument("name", nargs="?", metavar="NAME", help=f"or --profile; else {default}")
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog
 from dictate.audio.source import AudioSource
 from dictate.errors import DictateError
 from dictate.gui.dictation import Backend
-from dictate.profile import DEFAULT_NAME
+from dictate.profile import chosen_name
 from dictate.writing.help import help_rows
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Dialogs:
         from dictate.gui.panels.settings import SettingsDialog
 
         window, profile = self._window, self._window.profile
-        named = ["--profile", profile.name] * (profile.name != DEFAULT_NAME)
+        named = ["--profile", profile.name] * (profile.name != chosen_name())
 
         def make() -> SettingsDialog:
             dialog = SettingsDialog(

@@ -46,6 +46,18 @@ def path_of(name: str) -> Path:
     return folder() / (name + SUFFIX)
 
 
+def choice_file() -> Path:
+    return paths.home() / "chosen-profile"
+
+
+def chosen_name() -> str:
+    """Of the profile that serves when none is named: the default, unless another was chosen."""
+    with suppress(OSError, UnicodeError, DictateError):
+        if path_of(name := choice_file().read_text("utf-8").strip()).exists():
+            return name
+    return DEFAULT_NAME
+
+
 def put_in_place(new: Path, path: Path) -> None:
     """Raises FileExistsError rather than replace a profile. FAT has no hard links to do that."""
     with locked(path.with_name(".lock"), lambda: time.sleep(0.01)):
@@ -69,7 +81,7 @@ class Profile:
     @classmethod
     def named(cls, name: str | None = None) -> "Profile":
         """Only the default one need not have been created."""
-        profile = cls(path_of(DEFAULT_NAME if name is None else name))
+        profile = cls(path_of(chosen_name() if name is None else name))
         if profile.name != DEFAULT_NAME and not profile.path.exists():
             raise DictateError(
                 f"There is no profile called “{name}”. See `dictate profiles list`, "

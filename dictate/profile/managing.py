@@ -18,6 +18,7 @@ from dictate.profile import (
     SUFFIX,
     DamagedProfile,
     Profile,
+    choice_file,
     folder,
     path_of,
     put_in_place,
@@ -47,6 +48,13 @@ def create_profile(name: str) -> Profile:
     profile = Profile(_unused_path(name))
     profile.create()
     return profile
+
+
+def choose_profile(name: str) -> None:
+    """It then serves the window and every command, unless they are given another."""
+    Profile.named(name).create()
+    with replacing(choice_file()) as new:
+        new.write_text(name, "utf-8")
 
 
 def export_profile(profile: Profile, path: Path) -> None:

@@ -162,6 +162,9 @@ def test_a_profile_is_exported_and_imported_beside_the_others(dialog, profile, t
     dialog.page.import_from(tmp_path / "default.sqlite")
     until(lambda: "Imported" in dialog.notice.label.text())
     assert Profile.named("default 2").setting("mark") == 7
+    say(dialog, "use it")
+    assert Profile.named().name == dialog.page.names.currentText() == "default 2"
+    assert "start it again" in dialog.notice.label.text()
 
     (tmp_path / "letter.txt").write_text("Dear Ana" * 100)
     dialog.page.import_from(tmp_path / "letter.txt")

@@ -9,7 +9,7 @@ from pathlib import Path
 from textwrap import shorten
 
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QDateEdit
+from PySide6.QtWidgets import QComboBox, QDateEdit
 
 from dictate import paths
 from dictate.gui.banner import plain_label
@@ -18,7 +18,7 @@ from dictate.gui.panels.panel import paragraph
 from dictate.gui.vocabulary.parts import button, row
 from dictate.learning import erasing
 from dictate.learning.phrases import MOST_BYTES, PRIVATE, is_private
-from dictate.profile import SUFFIX, Profile, managing
+from dictate.profile import SUFFIX, Profile, chosen_name, managing
 from dictate.units import size_text
 from dictate.vocabulary.progress import counted
 from dictate.writing.settings import OwnCommand
@@ -124,11 +124,14 @@ class ProfilePage(Page):
         self.add_heading("In use")
         self.column.addWidget(paragraph(profile.name))
         self.add_hint(str(profile.path))
-        self.add_heading("On this computer")
-        self.names = paragraph()
-        self.on_refresh(lambda: self.names.setText(", ".join(managing.profile_names())))
-        self.column.addWidget(self.names)
-        self.add_hint("To use another, start Dictate with: dictate --profile NAME")
+        self.add_heading("Start with")
+        self.names = QComboBox()
+        self.names.setAccessibleName("Start with")
+        self.names.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.names.activated.connect(lambda at: self._choose(self.names.itemText(at)))
+        self.on_refresh(self._list_names)
+        self.column.addLayout(row(self.names, None))
+        self.add_hint("It is used from the next start of Dictate, and by the command line.")
 
         self.add_heading("Copy or move")
         self.add_hint(
@@ -159,9 +162,19 @@ class ProfilePage(Page):
             lambda profile: self._on_imported(profile, left_out),
         )
 
+    def _list_names(self) -> None:
+        self.names.clear()
+        self.names.addItems(managing.profile_names())
+        self.names.setCurrentText(chosen_name())
+
+    def _choose(self, name: str) -> None:
+        if self.apply(lambda: managing.choose_profile(name)) and name != self._profile.name:
+            self.panel.notice.tell(f"Quit Dictate and start it again to use “{name}”.")
+
     def _on_imported(self, profile: Profile, left_out: list[OwnCommand]) -> None:
         self.refresh()
-        self.panel.notice.tell(f"Imported the profile “{profile.name}”.")
+        use = {"Use it": lambda: self._choose(profile.name)}
+        self.panel.notice.tell(f"Imported the profile “{profile.name}”.", use)
         if left_out:
             self.panel.confirm(
                 f"Also add its {counted(len(left_out), 'command')} for pressing keys?",
