@@ -32,6 +32,8 @@ PARTS = {
     "adapt-ten": "adaptation.ten_phrases",
     "adapt-pooled": "adaptation.one_profile",
     "adapt-time": "adaptation.adapting_time",
+    "language": "language.making_a_language",
+    "model-labels": "language.model_labels",
     "speed": "speed.speed",
     "latency": "latency.latency",
     "footprint": "footprint.footprint",

@@ -99,18 +99,18 @@ def _users_form(words: Sequence[Word], language: LanguageModel) -> str | None:
 def _is_meant(written: str, spoken: str, word: int, language: LanguageModel) -> bool:
     """Whether text with the letters of a user's word is that word. A contact called Will must
     leave "will" be, and "therapist" must leave "the rapist"."""
-    own, own_spoken = language.added.written(word), fold(language.added.spoken(word))
-    if not language.lexicon.is_english:  # Where an accent or a vowel sign makes another word.
-        spelling = language.lexicon.spelled(written)
-        return spelling == language.lexicon.spelled(own) and not language.is_ordinary(spelling)
-    parts = fold(written).replace("-", " ").split()
+    spelled = language.lexicon.spelled
+    own, own_spoken = language.added.written(word), spelled(language.added.spoken(word))
+    if not language.lexicon.is_english and spelled(written) not in (spelled(own), own_spoken):
+        return False  # An accent or a vowel sign makes another word.
+    parts = spelled(written).replace("-", " ").split()
     is_plain = all(map(language.is_ordinary, parts))
     if letters_of(own) != letters_of(written):  # It is the spoken form that matches.
         is_same_split = own_spoken.split() in (parts, spoken.split())
         is_sound_alike = own.isalpha() and len(parts) == 1
         return not is_plain or (is_same_split and not is_sound_alike)
     if len(parts) > 1:
-        return not is_plain or parts == fold(own).replace("-", " ").split()
+        return not is_plain or parts == spelled(own).replace("-", " ").split()
     if fold(own).count("'") != fold(written).count("'"):
         return False
     is_distinctive = own.isalpha() and not (own.istitle() or own.isupper() or own.islower())

@@ -9,10 +9,11 @@ import numpy as np
 
 from dictate.arrays import Array
 from dictate.errors import DictateError
+from dictate.language.foreign import lower_case
 from dictate.language.lexicon import PHRASE_START, Lexicon
 from dictate.language.model import LanguageModel
 from dictate.language.ngram_compiler import Order, compile_ngram, decompile_ngram
-from dictate.language.spoken_forms import fold, split_marks
+from dictate.language.spoken_forms import split_marks
 from dictate.language.stored import MOST_WORDS, load_language, save_language
 from dictate.paths import EN_US
 from dictate.training import language_phones as phones
@@ -152,10 +153,8 @@ def is_english(transcripts: Sequence[str], kind: Kind) -> bool:
     if kind is not Kind.UNSTATED:
         return kind is Kind.ENGLISH
     english = LanguageModel.load(EN_US)
-    tokens = (
-        fold(split_marks(token)[1]) for text in _sample(transcripts) for token in text.split()
-    )
-    words = [word for word in tokens if any(map(str.isalpha, word))]
+    tokens = lower_case(" ".join(_sample(transcripts))).split()
+    words = [split_marks(token)[1] for token in tokens if any(map(str.isalpha, token))]
     n_known = sum(english.lexicon.find(word) is not None for word in words)
     n_common = sum(english.unigram_nats(word) > _COMMON_NATS for word in words)
     return n_known >= 0.85 * len(words) or n_common >= 0.35 * len(words)

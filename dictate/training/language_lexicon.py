@@ -54,8 +54,8 @@ def read_lexicon(path: Path, report: Callable[[str], None]) -> list[Row]:
         raise DictateError(f"{path}: more than {MOST_PRONUNCIATIONS:,} lines; use fewer words")
     lines = list(_lines(unicodedata.normalize("NFC", text).split("\n")))
     found = [row for line in sphinx_rows(lines) for row in _variants(*line)]
-    found = [row for row in _without_title(found) if not _is_noise(row)]
-    rows = [row for row in _tidied(path, found) if row.phones]
+    found = [row for row in found if not _is_noise(row)]
+    rows = [row for row in _tidied(path, _without_title(found)) if row.phones]
     if len(rows) <= len(found) / 2:
         raise DictateError(f"{path}: not a lexicon; put a word and then its phones on each line")
     kept = [row for row in rows if "_" not in row.word and can_write(row.word)]

@@ -20,19 +20,18 @@ Words = dict[str, list[Pronunciation]]
 _MOST_LETTERS = 120  # With at least two graphones for each.
 _MOST_EXAMPLES = 60_000  # For letter-to-sound.
 _MOST_LETTERS_LOST = 0.01  # Of those in the transcripts.
-_MOSTLY_CMU = 0.85  # Of a lexicon's phones. The others are then slips, and no other language.
 
 
 def is_in_cmu_phones(path: Path, rows: Sequence[Row]) -> bool:
-    counts = Counter(phone for row in rows for phone in row.phones)
-    others = {phone for phone in counts if not cmu_phone(phone)}
-    if sum(counts[phone] for phone in others) > (1 - _MOSTLY_CMU) * counts.total():
+    """If most words are, the others hold slips, which must not make it another language."""
+    others = {phone for phone in {p for row in rows for p in row.phones} if not cmu_phone(phone)}
+    if 2 * sum(others.isdisjoint(row.phones) for row in rows) <= len(rows):
         return False
     for row in rows:
         if other := next((phone for phone in row.phones if phone in others), None):
             raise DictateError(
                 f"{path}, line {row.line}: {other!r} is not one of CMUdict's phones, though "
-                "nearly all the others are; replace it"
+                "most words have only those; replace it"
             )
     return True
 

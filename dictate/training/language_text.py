@@ -20,7 +20,7 @@ from dictate.training.kneser_ney import GAP
 from dictate.vocabulary.documents.files import find_documents, read_document
 from dictate.vocabulary.documents.sentences import sentences_of
 
-MOST_TEXT_WORDS = 30_000_000  # Counting them takes about 150 bytes of memory for each.
+MOST_TEXT_WORDS = 20_000_000  # Each takes up to about 260 bytes of memory.
 MOST_NEW_WORDS = 200_000  # The commonest are taken.
 _MOST_GUESSES = 2
 _OTHER_STOPS = re.compile("[\u0589\u061f\u06d4\u0964\u0965\u1362\u3002]")

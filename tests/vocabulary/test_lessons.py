@@ -63,3 +63,24 @@ def test_what_is_taken_away_is_nowhere_in_the_file(vocabulary, way):
     gone = set(words) - {each.written for each in vocabulary.entries()}
     stored = {text[:9] for text in vocabulary.profile.path.read_bytes().split(b"Zq")}
     assert len(gone) >= 2000 and not stored & {word[2:].encode() for word in gone}
+
+
+def test_undoing_a_suppression_brings_back_what_it_replaced(vocabulary):
+    entry, suppression = Entry("Duck", spoken=("mallard",)), Entry("Duck", suppressed=True)
+    vocabulary.add([entry], "Birds", LessonKind.IMPORT, "birds.txt")
+    suppressed = vocabulary.add([suppression], "Birds")
+    vocabulary.undo([vocabulary.add([Entry("Duck")], "Birds")])
+    assert [each.entry for each in vocabulary.entries()] == [suppression]
+    vocabulary.undo([suppressed])
+    assert [each.entry for each in vocabulary.entries("Birds")] == [entry]
+    assert history(vocabulary) == ["Imported birds.txt: “Duck”"]
+
+
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_what_a_suppression_replaced_can_still_be_taken_away(vocabulary, is_undone):
+    added = vocabulary.add([Entry("duck", spoken=("mallard",))])
+    suppressed = vocabulary.add([Entry("duck", suppressed=True)])
+    vocabulary.undo([added]) if is_undone else vocabulary.remove(["duck"])
+    assert b"mallard" not in vocabulary.profile.path.read_bytes()
+    vocabulary.undo([suppressed])
+    assert not vocabulary.entries() and not vocabulary.lessons()

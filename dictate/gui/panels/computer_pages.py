@@ -87,7 +87,9 @@ class ListeningPage(_PreferencesPage):
         own = {_FOLDER: ("Your own", "")}
         self._models = self.add_choice(best | options | own, self._chosen_model, self._set_model)
         self._folder = paragraph("", "under")
+        self.column.addSpacing(-self.column.spacing())  # As close as the other hints.
         self.column.addWidget(self._folder)
+        self.column.addSpacing(4)
         self.column.addLayout(row(button("Choose folder…", self._choose_folder), None))
         self._missing = paragraph(
             f"The {catalog.DEFAULT} model is not installed. Get it from the Dictation menu.", "hint"
