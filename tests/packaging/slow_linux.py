@@ -99,6 +99,7 @@ def test_the_users_own_python_files_are_ignored_also_by_children(system):
             (system.home / folder / f"{name}.py").write_text("raise SystemExit('shadowed')")
     run("chown", "-R", "1000:1000", system.home)
     theirs = {"PYTHONPATH": "/home/user/mine", "PYTHONHOME": "/home/user/mine"}
+    system.as_user("dictate", "profiles", "create", "voice")
     for _ in range(5):
         correct = ("correct", "/tmp/sample.opus", " ".join(SENTENCES))
         system.as_user("dictate", "--profile=voice", "--model=classic", *correct)
