@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QIODevice, QObject, QSaveFile, Qt, Signal
+from PySide6.QtCore import QIODevice, QObject, QSaveFile, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from dictate.errors import DictateError
@@ -54,7 +54,7 @@ class Document(QObject):
         self._begin("", None)
 
     def choose_and_open(self) -> None:
-        folder = str(self.path.parent) if self.path else ""
+        folder = str(self.path.parent if self.path else _documents_folder())
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, _TEXT_FILES)
         if name:
             self.open(Path(name))
@@ -99,7 +99,7 @@ class Document(QObject):
     def choose_and_save(self) -> bool:
         suffix = self.path.suffix.lower() if self.path else _PLAIN
         kind = next((kind for kind in _KINDS if _KINDS[kind] == suffix), "")
-        suggestion = str(self.path or "Untitled")
+        suggestion = str(self.path or _documents_folder() / "Untitled")
         name, kind = QFileDialog.getSaveFileName(
             self._window, "Save", suggestion, ";;".join(_KINDS), kind
         )
@@ -173,6 +173,12 @@ class Document(QObject):
             if not self._journal_has_failed:
                 self._journal_has_failed = True
                 self.failed.emit(str(error))
+
+
+def _documents_folder() -> Path:
+    """The working folder may be the program's own, which an upgrade replaces."""
+    usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return usual if usual.is_absolute() and usual.is_dir() else Path.home()
 
 
 def _read(path: Path) -> tuple[str, str | None]:

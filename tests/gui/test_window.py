@@ -1,3 +1,4 @@
+import gc
 import zipfile
 
 import docx
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 from dictate.errors import DictateError
 from dictate.gui.theme import DARK
 from dictate.profile import Profile
-from tests.fakes import FakeRecognizer, write_recording
+from tests.fakes import PATIENCE_S, FakeRecognizer, write_recording
 from tests.gui.helpers import notice, say
 
 Button = QMessageBox.StandardButton
@@ -236,6 +237,33 @@ def test_the_question_about_saving_is_answered_by_voice(window, until, microphon
 
     assert was_listening == [True]
     assert (window.editor.text(), window.editor.selection()) == ("One", (3, 3))
+
+
+@pytest.mark.parametrize(("phrases", "saved"), [(["cancel"], []), (["memo", "save"], ["memo.txt"])])
+def test_the_file_dialog_is_worked_by_voice(window, tmp_path, monkeypatch, phrases, saved):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    waiting, was_stuck = list(phrases), []
+
+    def speak():
+        if waiting and QApplication.activeModalWidget():
+            say(window, waiting.pop(0))
+            gc.collect()  # Of a dialog that Qt made, Python has only wrappers, which may not last.
+
+    def give_up():
+        was_stuck.append(QApplication.activeModalWidget().close())
+
+    speaking = QTimer(interval=100, timeout=speak)
+    patience = QTimer(interval=round(PATIENCE_S * 1000), timeout=give_up)
+    speaking.start()
+    patience.start()
+    window.editor.set_text("Hello")
+    window.document.save()
+    speaking.stop()
+    patience.stop()
+
+    assert not was_stuck
+    assert [file.name for file in tmp_path.glob("*.txt")] == saved
 
 
 def test_sleep_and_modes_show_and_are_listened_for(window, until, microphones):

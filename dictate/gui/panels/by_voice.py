@@ -124,12 +124,14 @@ def _named(targets: Sequence[_Target], words: Sequence[Word]) -> list[_Target]:
 def _work(found: Sequence[_Target]) -> None:
     """Of several controls with one label, none is worked: each saying moves to the next."""
     widgets = list(dict.fromkeys(target.widget for target in found))
-    focused = widgets[0].window().focusWidget()
+    dialog = widgets[0].window()
+    focused = dialog.focusWidget()
     widget = widgets[(widgets.index(focused) + 1) % len(widgets) if focused in widgets else 0]
     if widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
         widget.setFocus(Qt.FocusReason.TabFocusReason)
     if len(widgets) == 1:
-        QTimer.singleShot(0, widget, found[0].work)
+        # Of a dialog that Qt made, the controls' wrappers last only while its own is held.
+        QTimer.singleShot(0, widget, lambda _dialog=dialog: found[0].work())
 
 
 def _targets(dialog: QWidget) -> Iterator[_Target]:
