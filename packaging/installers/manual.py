@@ -7,6 +7,7 @@ from pathlib import Path
 
 import shtab
 
+from dictate.acoustic.catalog import MODELS
 from installers.project import template
 
 COMPLETIONS = {
@@ -34,7 +35,9 @@ def man_page(parser: argparse.ArgumentParser) -> str:
 def completion(parser: argparse.ArgumentParser, shell: str) -> str:
     for command in (parser, *(command for command, _ in _commands(parser))):
         for action in command._actions:
-            if action.metavar == "FOLDER":
+            if action.metavar == "MODEL":
+                action.choices = list(MODELS)
+            elif action.metavar == "FOLDER":
                 vars(action)["complete"] = shtab.DIRECTORY
             elif action.type is Path or action.metavar == "FILE":
                 vars(action)["complete"] = shtab.FILE

@@ -14,7 +14,6 @@ from installers.runtime import WINDOWS
 from installers.tree import assemble
 
 COMPILER = "x86_64-w64-mingw32-gcc"
-_ICON_PIXELS = 128
 _IN_WINDOWS_10 = re.compile(
     r"(api-ms-win-.*|advapi32|authz|bcrypt|bcryptprimitives|comdlg32|crypt32|d3d(9|11|12)|dbghelp"
     r"|dwmapi|dwrite|dxgi|gdi32|icuuc|imm32|iphlpapi|kernel32|mpr|mscms|msvcrt|netapi32|ntdll|ole32"
@@ -30,7 +29,8 @@ def installer() -> Path:
     build = (sys.executable, ROOT / "packaging" / "build_native.py")
     run(*build, native / "libdictate.dll", "-s", env=os.environ | {"CC": COMPILER})
     write(tree / "bin" / "dictate.exe", _console_launcher(tree))
-    _draw_icon(tree / "dictate.ico")
+    _draw_icon(tree / "dictate.ico", 128, 128, "transparent")
+    _draw_icon(tree.parent / "welcome.bmp", 328, 628, "#2f66d0")  # The icon's own blue.
     _check_libraries(tree)
 
     script = template(
@@ -61,11 +61,14 @@ def _console_launcher(tree: Path) -> bytes:
     return stub + b"#!<launcher_dir>\\..\\python.exe -I\r\n" + script.getvalue()
 
 
-def _draw_icon(file: Path) -> None:
-    from PySide6.QtCore import QSize
-    from PySide6.QtGui import QImageReader
+def _draw_icon(file: Path, width: int, height: int, background: str) -> None:
+    from PySide6.QtCore import QRectF
+    from PySide6.QtGui import QImage, QPainter
+    from PySide6.QtSvg import QSvgRenderer
 
-    reader = QImageReader(str(ICON))
-    reader.setScaledSize(QSize(_ICON_PIXELS, _ICON_PIXELS))
-    if not reader.read().save(str(file)):
-        raise OSError(f"{ICON.name} could not be drawn: {reader.errorString()}")
+    image = QImage(width, height, QImage.Format.Format_ARGB32)
+    image.fill(background)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(ICON)).render(painter, QRectF(0, (height - width) / 2, width, width))
+    if not image.save(str(file)):
+        raise Refusal(f"Qt could not write {file}.")

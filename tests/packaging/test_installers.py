@@ -37,6 +37,7 @@ def test_the_man_page_has_each_command_and_keeps_text_from_roff(parser):
         ("nov", "novel"),
         ("novel --n", "--novelty"),
         ("words im", "import"),
+        ("listen --model acc", "accurate"),
         ("transcribe t", "t.wav"),
     ],
 )

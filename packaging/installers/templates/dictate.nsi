@@ -20,6 +20,7 @@ BrandingText "Dictate @VERSION@"
 
 !define MUI_ICON "@TREE@/dictate.ico"
 !define MUI_UNICON "${MUI_ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "welcome.bmp"
 !define MUI_WELCOMEPAGE_TEXT "@DESCRIPTION@$\n$\nThis installs it for you alone, and keeps any profiles that you have."
 !define MUI_FINISHPAGE_RUN "${FOLDER}\pythonw.exe"
 !define MUI_FINISHPAGE_RUN_PARAMETERS "-I -m dictate"
