@@ -174,7 +174,7 @@ def _turned_down(blocks: Iterator[Floats]) -> Iterator[Floats]:
     """Floats may go far past full scale. A few wild ones must not silence the rest."""
     loudest = 1.0
     for block in blocks:
-        sizes = np.nan_to_num(np.abs(block), posinf=0)
+        sizes = np.abs(np.nan_to_num(block, copy=False, posinf=0, neginf=0))
         if sizes.max() > loudest:
             loudest = max(loudest, float(np.quantile(sizes, 0.999, method="lower")))
         yield block / np.float32(loudest)

@@ -56,5 +56,8 @@ def _plan_outputs(paths: list[Path], folder: Path, suffix: str) -> dict[Path, Pa
 
 
 def _save(output: Path, pieces: Iterable[str]) -> None:
-    with output.open("w", encoding="utf-8", buffering=1) as file:
-        file.writelines(pieces)
+    try:
+        with output.open("w", encoding="utf-8", buffering=1) as file:
+            file.writelines(pieces)
+    except OSError as error:  # That of a write names no file.
+        raise DictateError(f"{output}: {error.strerror}") from error

@@ -134,7 +134,7 @@ class Profile:
                 with suppress(FileExistsError):  # Another process was quicker.
                     put_in_place(new, self.path)
         except (OSError, sqlite3.Error) as error:
-            reason = _reason(error)
+            reason = plain_reason(error)
             raise DictateError(f"The profile {self.path} cannot be made: {reason}.") from error
 
     def check(self) -> None:
@@ -176,7 +176,7 @@ class Profile:
             raise  # Our fault, not the file's.
         except sqlite3.OperationalError as error:
             raise DictateError(
-                f"The profile {self.path} cannot be used: {_reason(error)}."
+                f"The profile {self.path} cannot be used: {plain_reason(error)}."
             ) from error
         except UnicodeDecodeError as error:  # SQLite's complaint quoted the damage.
             raise DamagedProfile(self.path, "its tables make no sense") from error
@@ -192,7 +192,7 @@ class Profile:
             )
 
 
-def _reason(error: Exception) -> str:
+def plain_reason(error: Exception) -> str:
     reason = getattr(error, "strerror", None) or str(error)
     return next((plain for sign, plain in _REASONS.items() if sign in reason), reason)
 

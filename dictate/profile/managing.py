@@ -21,6 +21,7 @@ from dictate.profile import (
     choice_file,
     folder,
     path_of,
+    plain_reason,
     put_in_place,
 )
 from dictate.profile.saving import replacing
@@ -65,7 +66,10 @@ def export_profile(profile: Profile, path: Path) -> None:
         closing(sqlite3.connect(new)) as copy,
         profile.reading() as database,
     ):
-        database.backup(copy)
+        try:
+            database.backup(copy)
+        except sqlite3.OperationalError as error:
+            raise DictateError(f"{path}: {plain_reason(error)}") from error
 
 
 def import_profile(
@@ -93,7 +97,9 @@ def import_profile(
         raise DictateError(f"{path} cannot be imported ({error}); export it again.") from error
     except OSError as error:
         _unused_path(name)  # Another process may have been quicker.
-        raise DictateError(f"The profile {target} cannot be made: {error.strerror}.") from error
+        raise DictateError(
+            f"The profile {target} cannot be made: {plain_reason(error)}."
+        ) from error
     return Profile(target)
 
 

@@ -101,11 +101,11 @@ def test_changed_values(file, language):
 
 
 def test_changed_bytes(file, language):
-    sound, outcomes = file.read_bytes(), set()
+    sound, outcomes = file.read_bytes(), {imports(file, language)}
     used = [at for at, byte in enumerate(sound) if byte]
     for rng in rounds(20):
         damaged = bytearray(sound)
-        for at in rng.sample(used, 3):
+        for at in rng.sample(used, rng.randint(1, 3)):
             damaged[at] = rng.randrange(256)
         file.write_bytes(damaged)
         outcomes.add(imports(file, language))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from dictate import paths
 from dictate.desktop import autostart
@@ -16,7 +16,8 @@ from dictate.gui.panels.settings import SettingsDialog
 from dictate.learning.enrolment import enrol
 from dictate.learning.phrases import KnownPhrase, PhraseStore, is_private
 from dictate.profile import Profile, managing
-from dictate.writing.settings import Punctuation, WritingSettings
+from dictate.writing.keys import read_keys
+from dictate.writing.settings import OwnCommand, Punctuation, WritingSettings
 from tests.gui.panel_fixtures import host_fixture, say, shown  # noqa: F401
 
 
@@ -170,6 +171,23 @@ def test_a_profile_is_exported_and_imported_beside_the_others(dialog, profile, t
     dialog.page.import_from(tmp_path / "letter.txt")
     until(lambda: bool(dialog.notice.property("problem")))
     assert managing.profile_names() == ["default", "default 2"]
+
+
+def test_an_imported_profile_presses_keys_only_once_that_is_agreed(
+    dialog, profile, tmp_path, until
+):
+    commands = (OwnCommand("okay", keys=read_keys("alt+f2")),)
+    WritingSettings(commands=commands).save(profile)
+    managing.export_profile(profile, tmp_path / "other")
+
+    say(dialog, "profile")
+    dialog.page.import_from(tmp_path / "other")
+    until(lambda: dialog.findChild(QMessageBox) is not None)
+    assert "“okay” presses alt+f2" in dialog.findChild(QMessageBox).text()
+    assert WritingSettings.load(Profile.named("other")).commands == ()
+
+    next(each for each in dialog.findChild(QMessageBox).buttons() if each.text() == "Add").click()
+    until(lambda: WritingSettings.load(Profile.named("other")).commands == commands)
 
 
 def test_checks_run_off_the_window_thread(dialog, until, monkeypatch):

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from email import message_from_bytes
+from email.message import EmailMessage
 from email.policy import EmailPolicy
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from dictate.errors import DictateError
 from dictate.vocabulary.documents.markup import html_text
@@ -23,7 +24,7 @@ _ATTRIBUTION = re.compile(r"^On .{0,200}\n?.{0,200}wrote:$", re.MULTILINE)
 _LONGEST_HEADER = 600
 
 
-class _Policy(EmailPolicy):  # type: ignore[type-arg]
+class _Policy(EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         """Parsing takes the square of the length, and what we need comes early."""
         return super().header_fetch_parse(name, value[:_LONGEST_HEADER])
@@ -56,7 +57,7 @@ def mailbox_text(path: Path) -> Iterator[str]:
 
 def _own_text(content: bytes) -> str:
     """Without attachments, quoted replies or the signature."""
-    message = message_from_bytes(content, policy=_Policy())
+    message = cast(EmailMessage, message_from_bytes(content, policy=_Policy()))
     if (body := message.get_body(("plain", "html"))) is None:
         return ""
     text = body.get_content()
