@@ -15,6 +15,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from dictate.acoustic.parakeet import pack
 from dictate.acoustic.parakeet.dimensions import STAGES, stage_name
+from dictate.acoustic.store.source import REPOSITORY
 from dictate.archives import open_zip
 from dictate.errors import DictateError
 
@@ -27,6 +28,11 @@ _WEIGHTS = "weights.bin"
 _LARGEST_OTHER_FILE = 1_000_000
 _CHUNK_BYTES = 1 << 22
 _REMEDY = "make it again with `dictate models pack`, in this version of Dictate"
+_NOTICE = f"""Dictate's accurate model. Install it with: dictate models install FILE
+
+It is NVIDIA's model at https://huggingface.co/{REPOSITORY}, converted to 8-bit weights
+and cut to Latin script. Licence: CC BY 4.0, https://creativecommons.org/licenses/by/4.0/
+"""
 
 OnBytes = Callable[[int], None]  # Is told how many are done, and may raise to stop.
 _Opener = Callable[[str], IO[bytes]]
@@ -46,6 +52,7 @@ def write_pack(installed: Path, file: Path, on_bytes: OnBytes) -> None:
         )
     done = 0
     with ZipFile(file, "w") as archive:
+        archive.writestr(ZipInfo("README.txt"), _NOTICE)
         for name in _largest_sizes():
             with (installed / name).open("rb") as source, archive.open(ZipInfo(name), "w") as copy:
                 while chunk := source.read(_CHUNK_BYTES):
