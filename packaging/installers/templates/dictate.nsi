@@ -44,6 +44,7 @@ BrandingText "Dictate @VERSION@"
         MessageBox MB_RETRYCANCEL "Dictate is running. Quit it, also in the tray, and retry." /SD IDCANCEL IDRETRY +2
         Abort
     ${Loop}
+    SetDetailsPrint none ; Drawing thousands of names is slow.
     SetOutPath $TEMP
     RMDir /r "${FOLDER}"
 !macroend
