@@ -152,6 +152,10 @@ def _with_ending(
     tokens: list[Token], before: str, around: Surroundings, speaks_stops: bool
 ) -> tuple[list[Token], Ending]:
     last = tokens[-1] if tokens else None
+    if last and last.kind in (Kind.WORD, Kind.FORMED) and not (around.after or around.selected):
+        # A model that marks its sentences may forget the last stop.
+        is_marked = any(token.kind is Kind.AUTOMATIC and token.text in STOPS for token in tokens)
+        return tokens, Ending.WITHHELD if is_marked else Ending.PLAIN
     if not last or last.kind is not Kind.AUTOMATIC or not last.is_punctuation:
         return tokens, Ending.PLAIN
     body = tokens[:-1]
