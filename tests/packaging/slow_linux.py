@@ -100,8 +100,9 @@ def test_the_users_own_python_files_are_ignored_also_by_children(system):
     run("chown", "-R", "1000:1000", system.home)
     theirs = {"PYTHONPATH": "/home/user/mine", "PYTHONHOME": "/home/user/mine"}
     system.as_user("dictate", "profiles", "create", "voice")
-    for _ in range(5):
-        correct = ("correct", "/tmp/sample.opus", " ".join(SENTENCES))
+    for gain in (1.0, 0.9, 0.8, 0.7, 0.6):  # The same audio twice counts as one phrase.
+        soundfile.write(system.path / "tmp" / "take.wav", gain * read_audio(SAMPLE), SAMPLE_RATE)
+        correct = ("correct", "/tmp/take.wav", " ".join(SENTENCES))
         system.as_user("dictate", "--profile=voice", "--model=classic", *correct)
 
     assert transcribes(system, **theirs)
