@@ -12,6 +12,7 @@ PARTS = {
     "classic": "classic.beside_pocketsphinx",
     "beams": "classic.beam_widths",
     "classic-confidence": "calibration.classic_calibration",
+    "from-nothing": "training.from_nothing",
     "accuracy": "accuracy.word_errors",
     "head": "accuracy.head_alone",
     "noise": "accuracy.words_from_noise",
@@ -53,13 +54,14 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"by default all of: {', '.join(PARTS)}")
     parser.add_argument("--speech", type=Path, default=Path("../shared/speech"))
     parser.add_argument("--cache", type=Path, default=user_cache_path("dictate-benchmarks"))
+    parser.add_argument("--corpora", type=Path, help="training speech, for from-nothing")
     parser.add_argument("--every", type=int, default=1, help="take one recording in this many")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
 
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    setup = Setup(arguments.speech, arguments.cache, arguments.every)
+    setup = Setup(arguments.speech, arguments.cache, arguments.every, arguments.corpora)
     for part in arguments.parts or PARTS:
         module, function = PARTS[part].split(".")
         getattr(import_module(f"benchmarks.{module}"), function)(setup)

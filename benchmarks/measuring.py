@@ -22,6 +22,7 @@ class Setup:
     speech: Path
     cache: Path
     every: int  # Take one recording in this many.
+    corpora: Path | None = None
 
     def recordings(self, name: str, every: int = 1) -> list[Recording]:
         return read_manifest(self.speech / name / "manifest.tsv")[:: self.every * every]

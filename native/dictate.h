@@ -61,6 +61,7 @@ typedef struct {
     const uint16_t *senones;  /* [position][phone][left][right][DT_STATES] */
     const float *transitions; /* [phone][DT_STATES][stay, leave] */
     int32_t first_exit;       /* A token that leaves this state, or a later, may end the phone. */
+    int32_t depends_on_right; /* If no senone does, words that begin alike share more HMMs. */
 } dt_topology;
 
 /* A lexicon tree and the weights on its words. The entries (pronunciations) are sorted by their

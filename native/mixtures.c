@@ -24,31 +24,24 @@ typedef struct {
     int32_t densities[KEPT];
 } shortlist;
 
-/* Scores `group` vectors of densities; that is a constant at each call. */
-INLINE void score_group(const float *polynomial, int n_densities, const float *x, int width,
-                        int group, float *scores) {
-    floats sums[GROUP];
-    memcpy(sums, polynomial, (size_t)group * sizeof *sums);
-    for (int dimension = 0; dimension < width; dimension++) {
-        const float *terms = polynomial + (1 + 2 * dimension) * n_densities;
-#pragma GCC unroll 8
-        for (int i = 0; i < group; i++) {
+/* Scores GROUP frames, which share each load of the model's terms. */
+INLINE void score_densities(const float *polynomial, int n_densities, const float *const *x,
+                            int width, float scores[][DT_MAX_DENSITIES]) {
+    for (int first = 0; first < n_densities; first += LANES) {
+        floats sums[GROUP];
+        for (int i = 0; i < GROUP; i++) memcpy(&sums[i], polynomial + first, sizeof *sums);
+        for (int dimension = 0; dimension < width; dimension++) {
+            const float *terms = polynomial + (1 + 2 * dimension) * n_densities + first;
             floats linear, square;
-            memcpy(&linear, terms + i * LANES, sizeof linear);
-            memcpy(&square, terms + n_densities + i * LANES, sizeof square);
-            sums[i] += (linear + square * x[dimension]) * x[dimension];
+            memcpy(&linear, terms, sizeof linear);
+            memcpy(&square, terms + n_densities, sizeof square);
+#pragma GCC unroll 8
+            for (int i = 0; i < GROUP; i++)
+                sums[i] += (linear + square * x[i][dimension]) * x[i][dimension];
         }
+#pragma GCC unroll 8
+        for (int i = 0; i < GROUP; i++) memcpy(scores[i] + first, &sums[i], sizeof *sums);
     }
-    memcpy(scores, sums, (size_t)group * sizeof *sums);
-}
-
-INLINE void score_densities(const float *polynomial, int n_densities, const float *x, int width,
-                            float *scores) {
-    int first = 0;
-    for (; first + GROUP * LANES <= n_densities; first += GROUP * LANES)
-        score_group(polynomial + first, n_densities, x, width, GROUP, scores + first);
-    for (; first < n_densities; first += LANES)
-        score_group(polynomial + first, n_densities, x, width, 1, scores + first);
 }
 
 /* Ranks without branches. Each score becomes an integer that sorts alike, with its density in the
@@ -137,13 +130,20 @@ INLINE void score_batch(const dt_mixtures *model, const float *features, int n_f
     const float *polynomial = model->polynomials;
     for (int codebook = 0; codebook < model->n_codebooks; codebook++)
         for (int stream = 0; stream < n_streams; stream++) {
-            for (int frame = 0; frame < n_frames; frame++) {
-                float densities[DT_MAX_DENSITIES];
-                shortlist *list = &lists[(codebook * BATCH + frame) * n_streams + stream];
-                const float *x = features + (frame * n_streams + stream) * width;
+            for (int first = 0; first < n_frames; first += GROUP) {
+                float densities[GROUP][DT_MAX_DENSITIES];
+                const float *x[GROUP]; /* Spare places repeat the first frame. */
+                for (int i = 0; i < GROUP; i++) {
+                    int frame = first + i < n_frames ? first + i : first;
+                    x[i] = features + (frame * n_streams + stream) * width;
+                }
                 score_densities(polynomial, n_densities, x, width, densities);
-                choose_best(densities, n_densities, list);
-                stream_bests[frame][stream] = larger(stream_bests[frame][stream], list->scores[0]);
+                for (int frame = first; frame < first + GROUP && frame < n_frames; frame++) {
+                    shortlist *list = &lists[(codebook * BATCH + frame) * n_streams + stream];
+                    choose_best(densities[frame - first], n_densities, list);
+                    float *best = &stream_bests[frame][stream];
+                    *best = larger(*best, list->scores[0]);
+                }
             }
             polynomial += (1 + 2 * width) * n_densities;
         }

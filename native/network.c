@@ -160,9 +160,8 @@ int32_t network_root_branch(network *net, int32_t tree_branch, uint8_t left) {
 /* ---- Expanding a branch into nodes ---- */
 
 static void set_senones(node *hmm, const dt_topology *topology, int position, int left, int right) {
-    int n = topology->n_phones;
-    size_t index = (size_t)((position * n + hmm->phone) * n + left) * n + topology->contexts[right];
-    memcpy(hmm->senones, topology->senones + index * DT_STATES, sizeof hmm->senones);
+    memcpy(hmm->senones, senones_at(topology, position, hmm->phone, left, right),
+           sizeof hmm->senones);
 }
 
 /* The fan is shared by every copy in which the entry leads to the same state. */
@@ -176,27 +175,29 @@ static int32_t fan_branch(network *net, int32_t copy, int32_t entry, int32_t tar
 static bool expand_tree(network *net, branch parent) {
     tree_copy copy = net->copies.at[parent.copy];
     const dt_layer *layer = &net->language->layers[copy.layer];
-    uint8_t phone = (uint8_t)phone_at(layer, layer->arc_entries[parent.low], parent.depth);
+    const dt_topology *topology = net->topology;
     int32_t first = net->nodes.count;
     float look_ahead = -INFINITY;
     for (int32_t low = parent.low, end; low < parent.high; low = end) {
-        node child = {.slot = NONE, .phone = phone};
-        end = end_of_group(layer, low, parent.high, parent.depth + 1, &child.gain);
-        look_ahead = larger(look_ahead, child.gain);
         int32_t entry = layer->arc_entries[low];
+        node child = {.slot = NONE, .phone = (uint8_t)phone_at(layer, entry, parent.depth)};
         int right = phone_at(layer, entry, parent.depth + 1);
+        int last_shared = parent.depth + (right == WORD_OVER || topology->depends_on_right);
+        end = end_of_group(layer, low, parent.high, last_shared, &child.gain);
+        look_ahead = larger(look_ahead, child.gain);
         if (right == WORD_OVER) {
             int32_t target = copy.target == NONE ? layer->targets[entry] : copy.target;
             child.kind = NODE_WORD;
+            set_senones(&child, topology, parent.depth ? DT_LAST : DT_ALONE, parent.left,
+                        topology->silence);
             child.next = fan_branch(net, parent.copy, entry, target, parent.left);
         } else {
             child.kind = NODE_INNER;
-            set_senones(&child, net->topology, parent.depth ? DT_INSIDE : DT_FIRST, parent.left,
-                        right);
+            set_senones(&child, topology, parent.depth ? DT_INSIDE : DT_FIRST, parent.left, right);
             child.next = add_branch(net, (branch){.kind = BRANCH_TREE, .copy = parent.copy,
                                                   .low = low, .high = end,
                                                   .depth = (uint16_t)(parent.depth + 1),
-                                                  .left = net->topology->contexts[phone]});
+                                                  .left = topology->contexts[child.phone]});
         }
         if (child.next == NONE || !RESERVE(net->nodes, 1)) return false;
         APPEND(net->nodes) = child;
@@ -214,11 +215,13 @@ static bool expand_root(network *net, branch parent) {
         node child = net->nodes.at[model.first_node + i];
         branch next = net->branches.at[child.next];
         child.slot = NONE;
-        if (child.kind == NODE_WORD)
+        if (child.kind == NODE_WORD) {
             child.next = fan_branch(net, model.copy, next.low, next.high, parent.left);
-        else
+            set_senones(&child, net->topology, DT_ALONE, parent.left, net->topology->silence);
+        } else {
             set_senones(&child, net->topology, DT_FIRST, parent.left,
                         phone_at(layer, layer->arc_entries[next.low], 1));
+        }
         if (child.next == NONE) return false;
         APPEND(net->nodes) = child;
     }

@@ -11,7 +11,8 @@
 
 typedef enum {
     NODE_INNER, /* An HMM; `next` is the branch of the following phone. */
-    NODE_WORD,  /* No HMM: the word is now known, and `next` is the branch of its last phone. */
+    NODE_WORD,  /* No HMM: the word is now known, and `next` is the branch of its last phone,
+                 * whose senones these are if silence follows. */
     NODE_LAST   /* An HMM of a last phone; `next` is its ending. */
 } node_kind;
 
@@ -24,7 +25,8 @@ typedef struct {
 } node;
 
 typedef enum {
-    BRANCH_TREE, /* Arcs low..high of a copy, alike up to and including the phone at `depth`. */
+    BRANCH_TREE, /* Arcs low..high of a copy, alike before the phone at `depth`. They share that
+                  * too if it is their first, or if senones depend on the phone to the right. */
     BRANCH_ROOT, /* The tree branch `low`, at depth 0, after the phone `left`. */
     BRANCH_FAN   /* The last phone of entry `low`, after `left`, that leads to state `high`. */
 } branch_kind;
@@ -94,6 +96,13 @@ int32_t network_start(network *net, int32_t state); /* An ending, of no word, fo
 
 /* The language weight of the word of `to` after `from`; -infinity if it cannot follow. */
 float network_weight(const network *net, const ending *from, const ending *to);
+
+static inline const uint16_t *senones_at(const dt_topology *topology, int position, int phone,
+                                         int left, int right) {
+    int n = topology->n_phones;
+    size_t index = (size_t)((position * n + phone) * n + left) * n + topology->contexts[right];
+    return topology->senones + index * DT_STATES;
+}
 
 static inline uint64_t phone_bit(int phone) { return (uint64_t)1 << phone; }
 

@@ -94,6 +94,12 @@ static inline float step_inside(dt_search *search, frame_view frame, bool traced
     return best;
 }
 
+/* Whether a token of the last frame would be outside the beam on entering this senone. */
+static bool is_hopeless(const dt_search *search, const frame_view *frame, float score, int senone) {
+    score += frame->shift + search->options.acoustic_scale * frame->scores[senone];
+    return is_below(score, search->best - search->beam_nats);
+}
+
 /* Offers a token of the last frame to the first state of each HMM of a branch. */
 static bool enter_branch(dt_search *search, const frame_view *frame, crossing token) {
     network *net = &search->net;
@@ -105,14 +111,14 @@ static bool enter_branch(dt_search *search, const frame_view *frame, crossing to
         node *child = &net->nodes.at[index];
         float score = token.score + child->gain;
         if (is_below(score, frame->floor)) break;
+        bool has_own_senones = child->kind != NODE_WORD || !net->topology->depends_on_right;
+        if (has_own_senones && is_hopeless(search, frame, score, child->senones[0])) continue;
         if (child->kind == NODE_WORD) {
             if (!enter_branch(search, frame, (crossing){score, token.mark, child->next}))
                 return false;
             continue;
         }
         score += frame->shift + search->options.acoustic_scale * frame->scores[child->senones[0]];
-        if (is_below(score, search->best - search->beam_nats)) continue;
-
         if (child->slot == NONE) {
             if (!RESERVE(search->active, 1)) return false;
             child->slot = search->active.count;
@@ -134,6 +140,15 @@ static bool enter_branch(dt_search *search, const frame_view *frame, crossing to
     return true;
 }
 
+/* Building a root costs far more than this look at its sound. */
+static bool is_hopeless_start(const dt_search *search, const frame_view *frame, float score,
+                              int phone, int left) {
+    const dt_topology *topology = search->net.topology;
+    if (topology->depends_on_right) return false;
+    return is_hopeless(search, frame, score, *senones_at(topology, DT_FIRST, phone, left, 0)) &&
+           is_hopeless(search, frame, score, *senones_at(topology, DT_ALONE, phone, left, 0));
+}
+
 static bool enter_next_words(dt_search *search, const frame_view *frame, int32_t mark_index) {
     network *net = &search->net;
     mark word_end = search->marks.at[mark_index];
@@ -143,9 +158,12 @@ static bool enter_next_words(dt_search *search, const frame_view *frame, int32_t
         way onward = net->ways.at[after.first_way + i];
         tree_copy copy = net->copies.at[onward.copy];
         for (uint64_t phones = copy.first_phones & word.next_phones; phones; phones &= phones - 1) {
-            root first = *network_root(net, &copy, __builtin_ctzll(phones));
+            int phone = __builtin_ctzll(phones);
+            root first = *network_root(net, &copy, phone);
             float score = word_end.score + onward.weight + first.look_ahead;
-            if (is_below(score, frame->floor)) continue;
+            if (is_below(score, frame->floor) ||
+                is_hopeless_start(search, frame, score, phone, word.context))
+                continue;
             int32_t branch_index = network_root_branch(net, first.branch, word.context);
             if (branch_index == NONE ||
                 !enter_branch(search, frame, (crossing){score, mark_index, branch_index}))

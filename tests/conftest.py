@@ -38,3 +38,10 @@ def classic():
     from dictate.acoustic.classic import ClassicModel
 
     return ClassicModel()
+
+
+@pytest.fixture(scope="session")
+def compact():
+    from dictate.acoustic import catalog
+
+    return catalog.load("compact")

@@ -24,8 +24,8 @@ class GaussianModel:
     context_s = 0.0
     most_windows = 2
     settings = SearchSettings(
-        acoustic_scale=0.075,
-        word_bonus=-0.5,
+        acoustic_scale=0.08,
+        word_bonus=-2.0,
         silence_weight=-1.0,
         noise_weight=-6.0,
         beam_nats=13.0,

@@ -36,6 +36,11 @@ class NetworkInput:
         vector = self.speakers.vector(self.known + self.speakers.statistics(stacked(centred)))
         return _beside(stacked(centred[len(earlier) :]), vector)
 
+    def statistics(self, frames: Floats) -> Floats:
+        """For `known`."""
+        centred = RunningMean(self.kind, self.typical).subtract_overall(frames)
+        return self.speakers.statistics(stacked(centred))
+
 
 class InputStream:
     """Each frame's mean and vector come from the speech before it, however that is divided."""

@@ -1,7 +1,7 @@
 """A streaming TDNN-F that scores phones in their left context, every 30 ms."""
 
 from collections.abc import Iterator, Mapping
-from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,12 +9,13 @@ from dictate.acoustic.model import Evidence, Follower
 from dictate.acoustic.network_input import STACKED, InputStream, NetworkInput
 from dictate.acoustic.tdnnf import affine, depth_of, rectified, run_stack
 from dictate.acoustic.topology import Topology
-from dictate.arrays import Array, Floats
+from dictate.arrays import Array, Floats, bounded
 from dictate.cancellation import Cancellation
 from dictate.cores import MOST_WORKERS
 from dictate.features.filterbank import FRAME_S
 from dictate.search.settings import SearchSettings
 
+_LARGEST = 1e4  # Keeps every score finite, as the search needs.
 _BLOCK_FRAMES = 128  # Enough for the matrix product to run at full speed.
 
 
@@ -41,9 +42,10 @@ class NeuralModel:
         self.reaches = (1,) * depth_of(weights, "layers")
 
     def hear(self, samples: Floats, earlier: Floats, cancellation: Cancellation) -> Evidence:
-        frames_of = self.source.kind.frames
-        inputs = self.source.whole(frames_of(samples), frames_of(earlier))
-        return Evidence(self.embed(inputs), self.scores)
+        return self.read(self.source.kind.frames(samples), self.source.kind.frames(earlier))
+
+    def read(self, frames: Floats, earlier: Floats) -> Evidence:
+        return Evidence(self.embed(self.source.whole(frames, earlier)), self.scores)
 
     def follow(self, earlier: Floats) -> Follower:
         """A frame is scored once all that it depends on has been heard."""
@@ -62,13 +64,31 @@ class NeuralModel:
         return follower
 
     def adapted(self, arrays: Mapping[str, Array]) -> "NeuralModel":
-        return copy(self)
+        source, (n_densities, width) = self.source, self.source.speakers.means.shape
+        known = bounded(arrays, "known", (n_densities, 1 + width), -1e4, 1e4)
+        if known[:, 0].min() < 0:
+            raise ValueError("known is out of range")
+        typical = bounded(arrays, "typical", source.typical.shape, -1e3, 1e3)
+        changed = {
+            name: self.weights[name] + bounded(arrays, name, self.weights[name].shape, -10, 10)
+            for name in self.tunable
+        }
+        source = replace(source, typical=typical, known=known)
+        return NeuralModel(self.name, self.topology, source, {**self.weights, **changed})
+
+    @property
+    def tunable(self) -> list[str]:
+        """The weights that an adaptation adds to."""
+        endings = ("input.matrix", "widen.matrix", ".scale", ".shift")
+        return [name for name in self.weights if name.endswith(endings)]
 
     def embed(self, inputs: Floats) -> Floats:
         """A short vector for each frame, which `scores` expands when the search wants it."""
         weights = self.weights
-        hidden = rectified(weights, "input", affine(weights, "input", self.spliced(inputs)))
-        return affine(weights, "embed", run_stack(weights, "layers", hidden, self.reaches))
+        with np.errstate(over="ignore", invalid="ignore"):  # Weights may come from anywhere.
+            hidden = rectified(weights, "input", affine(weights, "input", self.spliced(inputs)))
+            embedded = affine(weights, "embed", run_stack(weights, "layers", hidden, self.reaches))
+        return np.fmin(np.fmax(embedded, -_LARGEST), _LARGEST)
 
     def spliced(self, inputs: Floats) -> Floats:
         """Each frame between its neighbours, then its speaker vector."""

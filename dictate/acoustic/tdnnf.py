@@ -28,13 +28,13 @@ def depth_of(weights: Mapping[str, Array], name: str) -> int:
     return next(index for index in count() if f"{name}.{index}.narrow" not in weights)
 
 
-def widened(weights: Mapping[str, Floats], layer: str, frames: Floats, reach: int) -> Floats:
+def narrowed(weights: Mapping[str, Floats], layer: str, frames: Floats, reach: int) -> Floats:
     """A layer looks `reach` frames back into its bottleneck, and as far ahead out of it."""
     earlier, present = np.split(frames @ weights[f"{layer}.narrow"], 2, axis=1)
     present[reach:] += earlier[:-reach]
     later = np.zeros_like(present)
     later[:-reach] = present[reach:]
-    return affine(weights, f"{layer}.widen", np.hstack((present, later)))
+    return np.hstack((present, later))
 
 
 def run_stack(
@@ -42,6 +42,6 @@ def run_stack(
 ) -> Floats:
     for index, reach in enumerate(reaches):
         layer = f"{name}.{index}"
-        wide = widened(weights, layer, frames, reach)
+        wide = affine(weights, f"{layer}.widen", narrowed(weights, layer, frames, reach))
         frames = rectified(weights, layer, wide) + BYPASS_SCALE * frames
     return frames

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -39,6 +40,10 @@ class Topology:
     def n_senones(self) -> int:
         return int(self.senones.max()) + 1
 
+    @cached_property
+    def depends_on_right(self) -> bool:
+        return bool((self.senones != self.senones[:, :, :, :1]).any())
+
     @property
     def silence(self) -> int:
         return self.phones.tolist().index(SILENCE)
@@ -57,7 +62,7 @@ class Topology:
 
     @property
     def arrays(self) -> dict[str, Array]:
-        return {name: value for name, value in vars(self).items() if name != "first_exit"}
+        return {n: getattr(self, n) for n in ("phones", "contexts", "senones", "transitions")}
 
     def senones_of(self, fillers: list[int]) -> Array:
         """A filler has the same ones in every context."""

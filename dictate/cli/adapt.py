@@ -19,7 +19,6 @@ from dictate.learning.adapting import adapt
 from dictate.learning.enrolment import enrol_manifest, prompts
 from dictate.learning.phrases import MOST_BYTES, PhraseStore, require_learning
 from dictate.manifest import read_manifest
-from dictate.paths import EN_US
 from dictate.profile import Profile
 from dictate.units import size_text
 from dictate.vocabulary.live import LiveLanguage
@@ -41,18 +40,19 @@ def run(arguments: Namespace) -> int:
     recordings = read_manifest(arguments.manifest) if arguments.manifest else []
     if not recordings and not PhraseStore(profile).listed():
         raise DictateError("There is nothing to adapt on; correct some phrases or give a MANIFEST.")
-    model = catalog.load(choose_model(arguments.model))
+    name = choose_model(arguments.model)
+    model, language = catalog.load(name), catalog.load_language(name)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The profile is whole at every moment.
     if recordings:
-        _enrol(model, profile, arguments.manifest)
+        _enrol(model, language, profile, arguments.manifest)
     with _progress() as progress:
-        attempt = adapt(model, profile, progress)
+        attempt = adapt(model, profile, progress, shipped=language)
     _print(attempt, Adaptations(profile))
     return 0
 
 
-def _enrol(model: AcousticModel, profile: Profile, path: Path) -> None:
-    decoder = Decoder(model, LiveLanguage(LanguageModel.load(EN_US), profile))
+def _enrol(model: AcousticModel, language: LanguageModel, profile: Profile, path: Path) -> None:
+    decoder = Decoder(model, LiveLanguage(language, profile))
     with _progress() as progress:
         n_stored, n_others = enrol_manifest(decoder, profile, path, progress)
     say(f"Stored {n_stored} phrases, with their audio; `dictate forget` erases them.")

@@ -12,6 +12,7 @@ import numpy as np
 
 from dictate.acoustic.gaussian import GaussianModel
 from dictate.acoustic.model import AcousticModel, Evidence
+from dictate.acoustic.neural import NeuralModel
 from dictate.cancellation import Cancellation
 from dictate.cores import worker_count
 from dictate.decoder import Decoder
@@ -22,6 +23,7 @@ from dictate.language.spoken_forms import letters_of
 from dictate.learning.adaptations import Adaptations, Attempt
 from dictate.learning.gaussian_voice import GaussianVoice
 from dictate.learning.live import BOLDLY, REREADS
+from dictate.learning.neural_voice import NeuralVoice
 from dictate.learning.phrases import LEAST_PHRASES, PhraseStore, StoredPhrase, require_learning
 from dictate.learning.rereading import Rereader
 from dictate.learning.voice import Example, Item, Map, Result, Voice
@@ -57,14 +59,16 @@ def adapt(
     progress: Callable[[float], None] = lambda share: None,
     cancellation: Cancellation | None = None,
     workers: int | None = None,
+    shipped: LanguageModel | None = None,
 ) -> Attempt:
-    """`model` is unadapted. `progress` is often given the share of the work that is done, on any
-    thread, and may block to hold the work up. The profile changes once, at the end."""
+    """`model` is unadapted, and `shipped` is its language if not the built-in English. `progress`
+    is often given the share of the work that is done, on any thread, and may block to hold the
+    work up. The profile changes once, at the end."""
     require_learning(profile)
     cancellation, store, done = cancellation or Cancellation(), PhraseStore(profile), 0.0
     phrases = _within_bounds(store.listed())
     _require(len(phrases), 0)
-    shipped = LanguageModel.load(EN_US)
+    shipped = shipped or LanguageModel.load(EN_US)
     language = LiveLanguage(shipped, profile)()
     voice = _voice_of(model, Decoder(model, lambda: language), cancellation)
     # The user's words and word pairs came from these very phrases, so they cannot help to judge.
@@ -108,7 +112,7 @@ def adapt(
 
     if is_kept:
         model.adapted(arrays)  # What cannot be loaded must not be stored.
-        if rereads and not isinstance(model, GaussianModel):
+        if rereads and not isinstance(model, GaussianModel | NeuralModel):
             arrays |= dict.fromkeys((REREADS, BOLDLY) if is_bold else (REREADS,), np.ones(()))
     speech_s = sum(example.duration_s for example in examples)
     counts = (len(examples), n_left_out, speech_s, n_words, before.errors, after.errors)
@@ -157,6 +161,8 @@ class _Judge:
 def _voice_of(model: AcousticModel, decoder: Decoder, cancellation: Cancellation) -> Voice[Any]:
     if isinstance(model, GaussianModel):
         return GaussianVoice(model, decoder, cancellation)
+    if isinstance(model, NeuralModel):
+        return NeuralVoice(model, decoder, cancellation)
     from dictate.acoustic.accurate import AccurateModel
     from dictate.learning.accurate_voice import AccurateVoice
 

@@ -27,9 +27,14 @@ class Alignment:
     worst_misfit: float  # and where that is worst.
 
 
+def tokens_of(text: str, language: LanguageModel) -> list[Token]:
+    return [
+        read_token(word, language) for word in (text.lower() if text.isupper() else text).split()
+    ]
+
+
 def sayable_tokens(text: str, language: LanguageModel) -> list[Token]:
-    words = (text.lower() if text.isupper() else text).split()
-    return [token for word in words if (token := read_token(word, language)).forms]
+    return [token for token in tokens_of(text, language) if token.forms]
 
 
 def align_tokens(

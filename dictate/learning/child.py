@@ -44,7 +44,8 @@ def main(profile_path: str, model: str, order: str) -> None:
     threading.Thread(target=obey, daemon=True).start()
     try:
         progress(0.0)
-        attempt = adapt(catalog.load(model), Profile(Path(profile_path)), progress, workers=1)
+        profile, language = Profile(Path(profile_path)), catalog.load_language(model)
+        attempt = adapt(catalog.load(model), profile, progress, workers=1, shipped=language)
         report(attempt=asdict(attempt))
     except DictateError as error:
         report(error=str(error))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from tqdm import tqdm
 
 from dictate.arrays import Array, Floats, Ints
 from dictate.learning.forward_backward import Occupancy
@@ -61,7 +62,8 @@ class Estimator:
         """Doubled until there are that many, with some rounds of improvement at each size."""
         while gaussians.means.shape[2] < n_densities:
             gaussians = doubled(gaussians)
-            for _ in range(rounds):
+            label = f"{gaussians.means.shape[2]} densities"
+            for _ in tqdm(range(rounds), label, leave=False, disable=None):
                 gaussians, _ = self.improved(gaussians)
         return gaussians
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import accumulate, groupby
 
 import numpy as np
-from tqdm import tqdm
 
 from dictate.acoustic.gaussian import GaussianModel
 from dictate.acoustic.topology import N_STATES, SILENCE, Position, Topology
@@ -21,7 +20,7 @@ from dictate.learning.forward_backward import Occupancy
 from dictate.learning.gaussians import Gaussians
 from dictate.native import lib
 from dictate.training.corpora import Utterance
-from dictate.training.estimation import Batch, Estimator, doubled, retied
+from dictate.training.estimation import Batch, Estimator, retied
 from dictate.training.phone_times import PhoneTimes
 from dictate.training.projection import discriminant_projection
 from dictate.training.recordings import Aligned, Recording, Recordings, duration_s
@@ -31,10 +30,12 @@ _MONOPHONE_S = 1800  # Of the shortest recordings, which a poor model aligns bes
 _MONOPHONE_DENSITIES = (1, 1, 1, 1, 2, 2, 4, 4, 8, 8)  # After each pass.
 _BAUM_WELCH_REACH = 10
 _SENONES_FOR_AN_HOUR = 900  # They grow with the square root of the hours.
-_FRAMES_FOR_A_DENSITY = 100
+_CODEBOOK_SHARE = 0.25  # Of the number of senones.
+_S_FOR_A_GAUSSIAN, _MOST_GAUSSIANS = 1.0, 40_000
 _SPLICED, _PROJECTED = 9, 40
 _PROJECTION_FRAMES = 500_000
 _BATCH_FRAMES = 200_000
+_WARPS, _MOST_WARPED_S, _WARPED_PASSES = (0.93, 1.07), 12 * 3600, 4
 
 
 class GaussianStages:
@@ -84,7 +85,7 @@ class GaussianStages:
         topology, starts = self._tied(aligned, model.front_end, model.topology)
         estimator = self._estimator(aligned, model.front_end, topology)
         gaussians, _ = estimator.improved(retied(Gaussians.of(model.mixtures), starts))
-        gaussians = estimator.grown(gaussians, min(16, self._n_densities), rounds=2)
+        gaussians = estimator.grown(gaussians, self._n_densities(starts, 16), rounds=2)
         return _model(topology, estimator.improved(gaussians)[0], model.front_end, aligned)
 
     def projected(self, model: GaussianModel) -> GaussianModel:
@@ -102,21 +103,30 @@ class GaussianStages:
 
         topology, starts = self._tied(aligned, front_end, model.topology)
         estimator = self._estimator(aligned, front_end, topology)
-        gaussians = estimator.grown(estimator.single(starts), min(16, self._n_densities), rounds=2)
+        gaussians = estimator.grown(
+            estimator.single(starts), self._n_densities(starts, 16), rounds=2
+        )
         return _model(topology, estimator.improved(gaussians)[0], front_end, aligned)
 
     def mixtures(self, model: GaussianModel) -> GaussianModel:
         aligned = self._source.matching(self._aligned(self._recordings, model))
-        estimator = self._estimator(aligned, model.front_end, model.topology)
-        gaussians, _ = estimator.improved(Gaussians.of(model.mixtures))
-        while gaussians.means.shape[2] < self._n_densities:
-            gaussians = doubled(gaussians)
-            label = f"{gaussians.means.shape[2]} densities"
-            for _ in tqdm(range(3), label, leave=False, disable=None):
-                gaussians, _ = estimator.improved(gaussians)
-        return _model(model.topology, estimator.improved(gaussians)[0], model.front_end, aligned)
+        topology, starts = self._tied(aligned, model.front_end, model.topology, _CODEBOOK_SHARE)
+        estimator = self._estimator(aligned, model.front_end, topology)
+        gaussians = estimator.grown(estimator.single(starts), self._n_densities(starts), rounds=3)
+        return _model(topology, estimator.improved(gaussians)[0], model.front_end, aligned)
 
-    def context_moments(self, aligned: Sequence[Aligned], front_end: FrontEnd) -> ContextMoments:
+    def more_voices(self, model: GaussianModel) -> GaussianModel:
+        """A small corpus has few speakers, so each is also heard with other vocal tracts."""
+        aligned = self._source.matching(self._aligned(self._recordings, model))
+        few = aligned[:: 1 + int(len(_WARPS) * duration_s(self._recordings) / _MOST_WARPED_S)]
+        aligned += [each for warp in _WARPS for each in self._source.warped(few, warp)]
+        estimator = self._estimator(aligned, model.front_end, model.topology)
+        gaussians = Gaussians.of(model.mixtures)
+        for _ in range(_WARPED_PASSES):
+            gaussians, _ = estimator.improved(gaussians)
+        return _model(model.topology, gaussians, model.front_end, aligned)
+
+    def _context_moments(self, aligned: Sequence[Aligned], front_end: FrontEnd) -> ContextMoments:
         batches = (
             (_features(batch, front_end), PhoneTimes.joined([each.times for each in batch]))
             for batch in _in_batches(aligned)
@@ -135,11 +145,9 @@ class GaussianStages:
             each for each, start in zip(ordered, before_s, strict=False) if start < _MONOPHONE_S
         ]
 
-    @property
-    def _n_densities(self) -> int:
-        n_frames = duration_s(self._recordings) / FRAME_S
-        affordable = n_frames / (_FRAMES_FOR_A_DENSITY * N_STATES * len(self._phones))
-        return int(np.clip(2 ** round(np.log2(affordable)), 8, lib.DT_MAX_DENSITIES))
+    def _n_densities(self, senone_starts: Ints, most: int = lib.DT_MAX_DENSITIES) -> int:
+        n_gaussians = min(duration_s(self._recordings) / _S_FOR_A_GAUSSIAN, _MOST_GAUSSIANS)
+        return int(np.clip(2 ** round(np.log2(n_gaussians / (len(senone_starts) - 1))), 8, most))
 
     def _aligned(
         self, recordings: Sequence[Recording], model: GaussianModel, reach: int = 0
@@ -169,10 +177,16 @@ class GaussianStages:
         return PhoneTimes.of_words([silence, *words, silence], np.diff(bounds))
 
     def _tied(
-        self, aligned: Sequence[Aligned], front_end: FrontEnd, topology: Topology
+        self,
+        aligned: Sequence[Aligned],
+        front_end: FrontEnd,
+        topology: Topology,
+        share: float = 0,
     ) -> tuple[Topology, Ints]:
+        """With codebooks for that share of the senones, or one for each phone's state."""
         n_senones = round(_SENONES_FOR_AN_HOUR * (duration_s(self._recordings) / 3600) ** 0.5)
-        senones, starts = tie(self.context_moments(aligned, front_end), n_senones)
+        moments = self._context_moments(aligned, front_end)
+        senones, starts = tie(moments, n_senones, round(share * n_senones))
         return replace(topology, senones=senones), starts
 
     def _estimator(

@@ -100,7 +100,8 @@ class Network(nn.Module):
 
 
 class _Mmi(torch.autograd.Function):
-    """For each frame, the log-odds against what was said. Its gradient also keeps scores small."""
+    """For each frame, the log-odds against what was said, less that text's own language weight,
+    which is constant. Its gradient also keeps scores small."""
 
     @staticmethod
     def forward(context: Any, scores: Tensor, batch: Batch, rivals: PhoneGraph) -> Tensor:

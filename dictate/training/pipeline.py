@@ -38,7 +38,14 @@ if TYPE_CHECKING:
 
 DEFAULT_EPOCHS = 10
 LEAST_UTTERANCES = 10
-GAUSSIAN_STAGES = ("flat start", "monophones", "tied triphones", "LDA and MLLT", "split mixtures")
+GAUSSIAN_STAGES = (
+    "flat start",
+    "monophones",
+    "tied triphones",
+    "LDA and MLLT",
+    "split mixtures",
+    "warped voices",
+)
 NEURAL_STAGES = ("TDNN-F on alignments", "lattice-free MMI")
 _MOST_GAUSSIAN_S = 30 * 3600.0  # Their features are all in memory.
 _MOST_ALIGNER_S = 5 * 3600.0  # Enough, if the GMM is only to align.
@@ -104,10 +111,10 @@ class _Run:
         stages = GaussianStages(self._source, self._taught, most_s, self._report)
         model = self._stage(GAUSSIAN_STAGES[0], stages.flat_start)
         steps = (stages.monophones, stages.triphones, stages.projected, stages.mixtures)
-        for name, step in zip(GAUSSIAN_STAGES[1:], steps, strict=True):
+        for name, step in zip(GAUSSIAN_STAGES[1:-1], steps, strict=True):
             model = self._stage(name, partial(step, model))
+        save_model(self._stage(GAUSSIAN_STAGES[-1], partial(stages.more_voices, model)), self._out)
         del stages, steps, step  # With their features.
-        save_model(model, self._out)
         if self._options.epochs:
             self._train_network(model)
         self._report_left_out()
@@ -184,7 +191,7 @@ class _Run:
 
     def _forget_other_inputs(self) -> None:
         lexicon = self._source.language.lexicon
-        digest = hashlib.sha256(repr((self._options.features, self._options.epochs > 0)).encode())
+        digest = hashlib.sha256(repr(self._options.features).encode())
         for field in fields(Lexicon):
             digest.update(getattr(lexicon, field.name).tobytes())
         for each in self._taught:

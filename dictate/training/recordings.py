@@ -17,7 +17,7 @@ from dictate.features.filterbank import FRAME_S
 from dictate.features.kinds import FeatureKind
 from dictate.language.model import LanguageModel
 from dictate.language.text_graph import Token
-from dictate.learning.alignment import align_tokens, sayable_tokens
+from dictate.learning.alignment import align_tokens, tokens_of
 from dictate.learning.forward_backward import Occupancy
 from dictate.learning.voice import Map
 from dictate.search.search import Search
@@ -26,8 +26,8 @@ from dictate.training.phone_times import PhoneTimes
 
 LONGEST_S = 300
 _LEAST_PEERS = 5
-# A text is wrong if it fits this much worse than the speaker's usual: as a whole, or in one place.
-_MOST_MISFIT_RATIO, _MOST_WORST_RATIO = 2.0, 2.5
+# A true text's worst misfit is about 0.3, and that of one that lacks four words about 0.9.
+_MISFIT_RATIO, _HARMLESS_MISFIT = 1.8, 0.5
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Aligned:
     recording: Recording
     times: PhoneTimes
     occupancy: Occupancy | None = None  # Only for Baum-Welch.
-    misfits: tuple[float, float] = (0.0, 0.0)
+    misfit: float = 0.0  # An Alignment's worst.
 
 
 class Recordings:
@@ -78,8 +78,8 @@ class Recordings:
                 self.left_out[recording.utterance] = "its text is too long for its audio"
                 return None
             self.left_out.pop(recording.utterance, None)
-            times, misfits = PhoneTimes.of_path(found.path), (found.misfit, found.worst_misfit)
-            return Aligned(recording, times, found.occupancy if reach else None, misfits)
+            times = PhoneTimes.of_path(found.path)
+            return Aligned(recording, times, found.occupancy if reach else None, found.worst_misfit)
 
         results = self.each(aligned, recordings)
         return [a for a in tqdm(results, "aligning", len(recordings), False, disable=None) if a]
@@ -93,22 +93,33 @@ class Recordings:
                 found.append(replace(each, recording=replace(each.recording, frames=frames)))
         return self.matching(found)
 
+    def warped(self, aligned: Sequence[Aligned], warp: float) -> list[Aligned]:
+        """As if said with a longer or shorter vocal tract, which changes no times."""
+
+        def one(each: Aligned) -> Aligned:
+            frames = self.kind.frames(read_audio(each.recording.utterance.audio), warp)
+            return replace(each, recording=replace(each.recording, frames=frames))
+
+        return list(self.each(one, aligned))
+
     def matching(self, aligned: Sequence[Aligned]) -> list[Aligned]:
         """A hard voice fits badly throughout, so each recording is judged beside its speaker's."""
         by_speaker = defaultdict(list)
         for each in aligned:
-            by_speaker[each.recording.utterance.speaker].append(each)
-        kept, overall = set(), _usual_misfits(aligned)
-        for peers in by_speaker.values():
-            own = _usual_misfits(peers) if len(peers) >= _LEAST_PEERS else overall
-            usual, usual_worst = np.clip(own, overall, _MOST_MISFIT_RATIO * np.array(overall))
-            for each in peers:
-                misfit, worst = each.misfits
-                if misfit > _MOST_MISFIT_RATIO * usual or worst > _MOST_WORST_RATIO * usual_worst:
-                    self.left_out[each.recording.utterance] = "its text does not match its audio"
-                else:
-                    kept.add(id(each))
-        return [each for each in aligned if id(each) in kept]
+            by_speaker[each.recording.utterance.speaker].append(each.misfit)
+        overall, kept = median([each.misfit for each in aligned] or [0.0]), []
+        usual = {
+            speaker: median(misfits) if len(misfits) >= _LEAST_PEERS else overall
+            for speaker, misfits in by_speaker.items()
+        }
+        for each in aligned:
+            utterance = each.recording.utterance
+            own = min(usual[utterance.speaker], _MISFIT_RATIO * overall)
+            if each.misfit > max(_MISFIT_RATIO * own, _HARMLESS_MISFIT):
+                self.left_out[utterance] = "its text does not match its audio"
+            else:
+                kept.append(each)
+        return kept
 
     def _read(self, utterance: Utterance) -> Recording | None:
         try:
@@ -116,11 +127,14 @@ class Recordings:
         except DictateError as error:
             self.left_out[utterance] = str(error)
             return None
+        every = tokens_of(utterance.text, self.language)
         if len(frames) * FRAME_S > LONGEST_S:
             self.left_out[utterance] = f"it is longer than {LONGEST_S // 60} minutes"
         elif not self.kind.are_audible(frames).any():
             self.left_out[utterance] = "it is silent"
-        elif not (tokens := sayable_tokens(utterance.text, self.language)):
+        elif unsayable := [t for t in every if not t.forms and any(map(str.isalnum, t.written))]:
+            self.left_out[utterance] = f"there is no telling how {unsayable[0].written!r} is said"
+        elif not (tokens := [token for token in every if token.forms]):
             self.left_out[utterance] = "its text has no word that can be pronounced"
         else:
             return Recording(utterance, tokens, frames)
@@ -129,8 +143,3 @@ class Recordings:
 
 def duration_s(recordings: Sequence[Recording]) -> float:
     return FRAME_S * sum(len(recording.frames) for recording in recordings)
-
-
-def _usual_misfits(aligned: Sequence[Aligned]) -> tuple[float, float]:
-    whole, worst = (median([each.misfits[i] for each in aligned] or [0.0]) for i in range(2))
-    return whole, worst

@@ -5,7 +5,7 @@ The questions come from clustering the phones, so no knowledge of the language i
 
 import heapq
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -57,33 +57,40 @@ def sums_by(keys: Array, rows: Array) -> tuple[Array, Array]:
 
 
 def tie(
-    heard: ContextMoments, n_senones: int, n_states: int = N_STATES, by_right: bool = True
+    heard: ContextMoments,
+    n_senones: int,
+    n_codebooks: int = 0,
+    n_states: int = N_STATES,
+    by_right: bool = True,
 ) -> tuple[Array, Ints]:
-    """A topology's senones, and where those of each phone's state start. Later states than the
-    first `n_states` repeat the last of those. Silence is the same in every context."""
+    """A topology's senones, and where each codebook's start. A codebook is a branch near the root
+    of a tree, or a whole one: a phone's state. Later states than the first `n_states` repeat the
+    last of those. Silence is the same in every context."""
     n = heard.n_phones
     grower = _Grower(heard, (_POSITION, _LEFT, _RIGHT) if by_right else (_POSITION, _LEFT))
     for phone in range(n):
         for state in range(n_states):
             is_own = (heard.contexts[:, _PHONE] == phone) & (heard.contexts[:, _STATE] == state)
             grower.add_root(phone, state, np.flatnonzero(is_own))
-    leaves = sorted(grower.grow(n_senones), key=lambda leaf: (leaf.phone, leaf.state))
+    grower.grow(n_codebooks)
+    grower.number_codebooks()
+    leaves = sorted(grower.grow(n_senones), key=lambda leaf: leaf.codebook)
 
     senones = np.zeros((len(Position), n, n, n, N_STATES), np.uint16)
     for number, leaf in enumerate(leaves):
         box = np.ix_(leaf.covers[_POSITION], leaf.covers[_LEFT], leaf.covers[_RIGHT])
         senones[:, leaf.phone, :, :, leaf.state][box] = number
     senones[..., n_states:] = senones[..., n_states - 1 : n_states]
-    roots = [leaf.phone * n_states + leaf.state for leaf in leaves]
-    return senones, starts_from_counts(np.bincount(roots))
+    return senones, starts_from_counts(np.bincount([leaf.codebook for leaf in leaves]))
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Leaf:
     phone: int
     state: int
     members: Array  # Its heard contexts.
     covers: dict[int, Array]  # For each column of a context, the values that lead here.
+    codebook: int = 0
 
 
 class _Grower:
@@ -109,8 +116,14 @@ class _Grower:
             for side in (question, ~question):
                 members = leaf.members[side[self._heard.contexts[leaf.members, column]]]
                 covers = leaf.covers | {column: leaf.covers[column] & side}
-                self._add(_Leaf(leaf.phone, leaf.state, members, covers))
+                self._add(replace(leaf, members=members, covers=covers))
         return [entry[2] for entry in self._leaves]
+
+    def number_codebooks(self) -> None:
+        """One for each leaf so far, in order of phone and state."""
+        leaves = sorted((entry[2] for entry in self._leaves), key=lambda x: (x.phone, x.state))
+        for number, leaf in enumerate(leaves):
+            leaf.codebook = number
 
     def _add(self, leaf: _Leaf) -> None:
         gain, best_column, question = 0.0, _POSITION, _POSITION_QUESTIONS[0]

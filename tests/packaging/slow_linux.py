@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -100,9 +101,11 @@ def test_the_users_own_python_files_are_ignored_also_by_children(system):
     run("chown", "-R", "1000:1000", system.home)
     theirs = {"PYTHONPATH": "/home/user/mine", "PYTHONHOME": "/home/user/mine"}
     system.as_user("dictate", "profiles", "create", "voice")
-    for gain in (1.0, 0.9, 0.8, 0.7, 0.6):  # The same audio twice counts as one phrase.
-        soundfile.write(system.path / "tmp" / "take.wav", gain * read_audio(SAMPLE), SAMPLE_RATE)
-        correct = ("correct", "/tmp/take.wav", " ".join(SENTENCES))
+    pauses = [seconds * SAMPLE_RATE for seconds in (0, 3, 7, 10)]
+    for first, last in combinations(range(len(pauses)), 2):  # Six different phrases.
+        take = read_audio(SAMPLE)[pauses[first] : pauses[last]]
+        soundfile.write(system.path / "tmp" / "take.wav", take, SAMPLE_RATE)
+        correct = ("correct", "/tmp/take.wav", " ".join([*SENTENCES][first:last]))
         system.as_user("dictate", "--profile=voice", "--model=classic", *correct)
 
     assert transcribes(system, **theirs)

@@ -34,7 +34,7 @@ def test_the_readmes_commands(system):
     assert " passed" in system.as_user("clone/test", *arguments, **TRUST)
 
 
-@pytest.mark.parametrize("source", ["./clone", "git+file:///home/user/clone", "*.whl"])
+@pytest.mark.parametrize("source", ["./clone", "git+file://localhost/home/user/clone", "*.whl"])
 def test_pipx_installs_it(system, source):
     system.install("gcc", "git", "libc6-dev", "pipx")
     if source == "*.whl":

@@ -56,11 +56,13 @@ def assert_same_best(path, oracle):
     assert written(path) == words
 
 
-@settings(max_examples=30)
-@given(seeds, st.integers(0, 2))
-def test_unpruned_search_equals_a_plain_viterbi(seed, first_exit):
+@settings(max_examples=50)
+@given(seeds, st.integers(0, 2), st.booleans())
+def test_unpruned_search_equals_a_plain_viterbi(seed, first_exit, depends_on_right):
     _, topology, language, words, scores = toy_problem(seed, 8 + 6 * first_exit)
-    topology = replace(topology, first_exit=first_exit)
+    senones = topology.senones if depends_on_right else topology.senones[:, :, :, -1:].repeat(5, 3)
+    topology = replace(topology, senones=senones, first_exit=first_exit)
+    assert topology.depends_on_right == depends_on_right
 
     path = searched(topology, language.grammar(), scores).best_path(ended=True)
 
