@@ -1,6 +1,7 @@
 """Print every figure of docs/benchmarks.md. Needs the `benchmark` extra and the accurate model."""
 
 import argparse
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from platformdirs import user_cache_path
 from benchmarks.measuring import Setup
 
 PARTS = {
-    "classic": "classic.beside_pocketsphinx",
-    "beams": "classic.beam_widths",
-    "classic-confidence": "calibration.classic_calibration",
+    "built-in": "built_in.beside_pocketsphinx",
+    "beams": "built_in.beam_widths",
+    "built-in-confidence": "calibration.built_in_calibration",
+    "compact-stages": "training.compact_stages",
     "from-nothing": "training.from_nothing",
     "accuracy": "accuracy.word_errors",
     "head": "accuracy.head_alone",
@@ -29,6 +31,7 @@ PARTS = {
     "writing": "writing.long_document",
     "writing-guesses": "writing.guesses",
     "adapt-accurate": "adaptation.five_minutes_accurate",
+    "adapt-compact": "adaptation.five_minutes_compact",
     "adapt-classic": "adaptation.five_minutes_classic",
     "adapt-ten": "adaptation.ten_phrases",
     "adapt-pooled": "adaptation.one_profile",
@@ -55,13 +58,14 @@ def main():
     parser.add_argument("--speech", type=Path, default=Path("../shared/speech"))
     parser.add_argument("--cache", type=Path, default=user_cache_path("dictate-benchmarks"))
     parser.add_argument("--corpora", type=Path, help="training speech, for from-nothing")
+    parser.add_argument("--compact-work", type=Path, help="the WORK of recipes/compact.py")
     parser.add_argument("--every", type=int, default=1, help="take one recording in this many")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
 
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    setup = Setup(arguments.speech, arguments.cache, arguments.every, arguments.corpora)
+    setup = Setup(*(getattr(arguments, field.name) for field in fields(Setup)))
     for part in arguments.parts or PARTS:
         module, function = PARTS[part].split(".")
         getattr(import_module(f"benchmarks.{module}"), function)(setup)

@@ -12,6 +12,7 @@ import numpy as np
 from benchmarks.calibration import print_calibration
 from benchmarks.measuring import (
     ALL_SETS,
+    BUILT_IN,
     duration_s,
     errors_of,
     paired_interval,
@@ -104,11 +105,10 @@ def head_alone(setup):
     hear = AccurateModel.hear
 
     def row(name):
-        recordings, unseen = setup.recordings(name), setup.held_out(name)
+        recordings = setup.recordings(name)
         transcripts = transcribe_all(recognizer, [recording.audio for recording in recordings])
         errors = errors_of(recordings, [transcript.text for transcript in transcripts])
-        held_out = [e for e, r in zip(errors, recordings, strict=True) if r.speaker in unseen]
-        return {"Set": name, "WER": percent(errors), "Held-out speakers": percent(held_out)}
+        return {"Set": name, **setup.rates(name, recordings, errors)}
 
     with patch.object(AccurateModel, "hear", lambda *given: replace(hear(*given), draft=None)):
         recognizer = Recognizer("accurate")
@@ -117,7 +117,7 @@ def head_alone(setup):
 
 def words_from_noise(setup):
     files = sorted((setup.speech / "noise").glob("*.opus"))
-    heard = {model: transcribe_all(Recognizer(model), files) for model in ("accurate", "classic")}
+    heard = {model: transcribe_all(Recognizer(model), files) for model in ("accurate", *BUILT_IN)}
     rows = (
         {"Noise": file.stem, "Seconds": round(duration_s([file]))}
         | {f"Words, {model}": len(heard[model][index].words) for model in heard}

@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.measuring import paired_interval, percent, print_table
+from benchmarks.measuring import BUILT_IN, paired_interval, percent, print_table
 from dictate.acoustic import catalog
 from dictate.acoustic.accurate import AccurateModel, Encoded
 from dictate.audio import SAMPLE_RATE
@@ -41,6 +41,11 @@ MISHEARD = "both, misheard phrases alone"
 
 def five_minutes_accurate(setup):
     _compare("Five minutes of adapt-read, accurate", setup, "accurate", "adapt-read", _five_minutes)
+
+
+def five_minutes_compact(setup):
+    title = "Five minutes of adapt-read, compact"
+    _compare(title, setup, "compact", "adapt-read", _five_minutes, also=[WRONG])
 
 
 def five_minutes_classic(setup):
@@ -81,7 +86,7 @@ def adapting_time(setup):
             "Kept": attempt.is_kept,
         }
 
-    print_table("Time to adapt", map(row, ("accurate", "classic")))
+    print_table("Time to adapt", map(row, ("accurate", *BUILT_IN)))
 
 
 def _five_minutes(speakers):

@@ -5,7 +5,7 @@ from itertools import pairwise
 import jiwer
 import numpy as np
 
-from benchmarks.measuring import print_table, transcribe_all
+from benchmarks.measuring import BUILT_IN, print_table, transcribe_all
 from dictate.evaluation import normalize
 from dictate.recognizer import Recognizer
 
@@ -55,12 +55,13 @@ def print_calibration(model, judged):
     print_table(f"{model}: confidence, on held-out speakers", rows)
 
 
-def classic_calibration(setup):
+def built_in_calibration(setup):
     recordings = [
         recording
         for name in ("read-clean", "read-other", "crowd")
         for recording in setup.recordings(name, every=3)
         if recording.speaker in setup.held_out(name)
     ]
-    transcripts = transcribe_all(Recognizer("classic"), [r.audio for r in recordings])
-    print_calibration("classic", list(zip(recordings, transcripts, strict=True)))
+    for model in BUILT_IN:
+        transcripts = transcribe_all(Recognizer(model), [r.audio for r in recordings])
+        print_calibration(model, list(zip(recordings, transcripts, strict=True)))

@@ -29,7 +29,7 @@ from dictate.vocabulary.live import LiveLanguage
 def corrected_words(setup: Setup):
     """Each speaker has a profile of their own, which is opened afresh for every phrase."""
     rows = []
-    for model, names in (("accurate", ALL_SETS[:3]), ("classic", ALL_SETS[2:3])):
+    for model, names in (("accurate", ALL_SETS[:3]), ("compact", ALL_SETS[2:3])):
         listener, totals = Listener(model), defaultdict(Counter)
         for name in names:
             for speaker, recordings in groupby(setup.recordings(name), lambda r: r.speaker):
@@ -46,7 +46,7 @@ def corrected_words(setup: Setup):
 def alternatives(setup: Setup):
     """For each word that stands in place of another, as the user would click on it."""
     rows = []
-    for model, every in (("accurate", 1), ("classic", 16)):
+    for model, every in (("accurate", 1), ("compact", 4)):
         decoder, places, spent_s = Listener(model).decoder, defaultdict(list), []
         for recording in setup.recordings("read-other", every):
             samples = read_audio(recording.audio)

@@ -37,10 +37,12 @@ def footprint(setup):
     ten_times = setup.cache / "6-minutes-ten-times.flac"
     soundfile.write(ten_times, np.tile(read_audio(setup.long_recording(6)), 10), SAMPLE_RATE)
     cases = [
+        ("compact", "1 s of speech", one_second, 5),
+        ("compact", "6 minutes of clean speech", setup.long_recording(6), 1),
+        ("compact", "The same ten times over", ten_times, 1),
+        ("compact", "An hour, a third of it hard speech", setup.long_recording(60), 1),
         ("classic", "1 s of speech", one_second, 5),
         ("classic", "6 minutes of clean speech", setup.long_recording(6), 1),
-        ("classic", "The same ten times over", ten_times, 1),
-        ("classic", "An hour, a third of it hard speech", setup.long_recording(60), 1),
         ("accurate", "1 s of speech", one_second, 5),
         ("accurate", "6 minutes of clean speech", setup.long_recording(6), 1),
     ]

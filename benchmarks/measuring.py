@@ -15,6 +15,7 @@ from dictate.recognizer import Recognizer
 from dictate.transcript import Transcript
 
 ALL_SETS = ("read-clean", "read-other", "adapt-read", "crowd", "accented", "notes", "spelled")
+BUILT_IN = ("compact", "classic")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Setup:
     cache: Path
     every: int  # Take one recording in this many.
     corpora: Path | None = None
+    compact_work: Path | None = None
 
     def recordings(self, name: str, every: int = 1) -> list[Recording]:
         return read_manifest(self.speech / name / "manifest.tsv")[:: self.every * every]
@@ -31,6 +33,13 @@ class Setup:
         """Every second speaker in sorted order. Settings were chosen on the others."""
         everyone = {r.speaker for r in read_manifest(self.speech / name / "manifest.tsv")}
         return set(sorted(everyone)[1::2])
+
+    def rates(
+        self, name: str, recordings: Sequence[Recording], errors: Sequence[ErrorCounts]
+    ) -> dict[str, float]:
+        held_out = self.held_out(name)
+        unseen = [e for e, r in zip(errors, recordings, strict=True) if r.speaker in held_out]
+        return {"WER": percent(errors), "Held-out speakers": percent(unseen) if unseen else np.nan}
 
     def long_recording(self, minutes: int) -> Path:
         """Readers of LibriSpeech, one after another."""

@@ -77,7 +77,7 @@ def false_commands(setup: Setup, show=lambda *case: None):
     """Each phrase that is short enough to be searched for a command, with the speaker's earlier
     text on screen. A longer one could be a command only by its words, so its reference is tried."""
     rows = []
-    for model, every in (("accurate", 1), ("classic", 2)):
+    for model, every in (("accurate", 1), ("compact", 2)):
         decoder, counts = Listener(model).decoder, Counter()
         recordings = (r for name in ALL_SETS for r in setup.recordings(name, every))
         for _, own in groupby(recordings, lambda recording: recording.speaker):
@@ -114,7 +114,7 @@ def false_commands(setup: Setup, show=lambda *case: None):
 def spelled(setup: Setup, show=lambda *case: None):
     """The recordings that hold nothing but letters and numbers."""
     rows = []
-    for model in ("accurate", "classic"):
+    for model in ("accurate", "compact"):
         recognizer, pairs = Recognizer(model), defaultdict(list)
         for recording in setup.recordings("spelled"):
             said = set(recording.text.lower().split()) - _NUMBER_WORDS

@@ -73,7 +73,7 @@ def large_list(setup: Setup):
         irrelevant_words(setup),
         [],
     )
-    for model in ("accurate", "classic"):
+    for model in ("accurate", "compact"):
         recognizers = Recognizer(model), Recognizer(model)
         recognizers[1].set_vocabulary(words)
         cpu_s = np.zeros((2, 2))
@@ -106,7 +106,7 @@ def taught_by_voice(setup: Setup):
             for word in lists[recording.audio.name]["rare"]:
                 places[word].append(recording)
     places = {word: recordings for word, recordings in places.items() if len(recordings) > 1}
-    print_table("Teaching by one occurrence", (_taught(m, places) for m in ("accurate", "classic")))
+    print_table("Teaching by one occurrence", (_taught(m, places) for m in ("accurate", "compact")))
 
 
 def irrelevant_words(setup: Setup) -> list[str]:

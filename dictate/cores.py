@@ -5,6 +5,10 @@ import os
 MOST_WORKERS = 4  # Leaves a large machine to other programs, and bounds memory.
 
 
-def worker_count() -> int:
+def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_WORKERS)
+    return cores or 1
+
+
+def worker_count() -> int:
+    return min(usable_cores(), MOST_WORKERS)

@@ -7,8 +7,9 @@ from dictate.recognizer import Recognizer
 SAMPLE = RESOURCES / "sample.opus"
 
 
-def test_a_wrong_text_is_refused_although_it_is_short_enough():
-    recognizer = Recognizer("classic")
+@pytest.mark.parametrize("model", ["compact", "classic"])
+def test_a_wrong_text_is_refused_although_it_is_short_enough(model):
+    recognizer = Recognizer(model)
     said = recognizer.transcribe(SAMPLE).text
 
     assert len(recognizer.align(SAMPLE, said)) == len(said.split())

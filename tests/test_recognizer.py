@@ -18,11 +18,15 @@ from dictate.manifest import read_manifest
 from dictate.transcript import Origin
 
 NELLY = "read-clean/1089-134686-0004.opus"  # "Number ten, fresh Nelly is waiting on you. ..."
-MOST_ERRORS = {"classic": 0.35, "accurate": 0.06}
+MOST_ERRORS = {"classic": 0.35, "compact": 0.25, "accurate": 0.06}
 
 
 @pytest.fixture(
-    scope="module", params=[pytest.param("classic", marks=pytest.mark.native), "accurate"]
+    scope="module",
+    params=[
+        *(pytest.param(n, marks=pytest.mark.native) for n in ("classic", "compact")),
+        "accurate",
+    ],
 )
 def loaded(request):
     with pytest.MonkeyPatch.context() as patch:

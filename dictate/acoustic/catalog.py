@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dictate.language.model import LanguageModel
 
 DEFAULT = "accurate"
-EMBEDDED = "classic"
+EMBEDDED = "compact"
 MODELS = {
     DEFAULT: "NVIDIA's Parakeet with our triphone head: far fewer errors, case and punctuation",
     "compact": "Our TDNN-F: built in, small and fast",

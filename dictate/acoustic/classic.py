@@ -18,7 +18,15 @@ _TYPICAL = np.array([50.4, 4.4, -1.6, 8.3, -3.4, -0.8, -8.2, -4, -0.7, -0.5, 0.6
 
 
 class ClassicModel(GaussianModel):
-    settings = replace(GaussianModel.settings, acoustic_scale=0.12, word_bonus=-1.5)
+    settings = replace(
+        GaussianModel.settings,
+        acoustic_scale=0.12,
+        word_bonus=-1.5,
+        silence_weight=-1.0,
+        beam_nats=13.0,
+        word_beam_nats=11.0,
+        max_active=4000,
+    )
 
     def __init__(self) -> None:
         super().__init__(

@@ -26,11 +26,11 @@ class GaussianModel:
     settings = SearchSettings(
         acoustic_scale=0.08,
         word_bonus=-2.0,
-        silence_weight=-1.0,
+        silence_weight=-3.0,
         noise_weight=-6.0,
-        beam_nats=13.0,
-        word_beam_nats=11.0,
-        max_active=4000,
+        beam_nats=15.0,
+        word_beam_nats=12.5,
+        max_active=7000,
         lattice_beam_nats=8.0,
         posterior_scale=1.0,
     )

@@ -20,14 +20,14 @@ from dictate.learning.voice import Example, Map, Voice, senone_loss
 _KNOWN_FRAMES = 100  # The weight of the usual voice in a speaker vector.
 _CROP_FRAMES, _CROPS = 100, 5
 _EPOCHS, _LEAST_STEPS, _MOST_STEPS = 4, 12, 100
-_RATES = {"matrix": 3e-3, "scale": 5e-3, "shift": 5e-3}  # As shares of each array's spread.
+_RATES = {"matrix": 7e-3, "scale": 0.012, "shift": 0.012}  # As shares of each array's spread.
 
 
 class NeuralVoice(Voice[Floats]):
     """What it hears of an example is the frames before their mean is taken out."""
 
-    most_misfit = 6.0
-    most_excess_misfit = 4.0
+    most_misfit = 2.4
+    most_excess_misfit = 1.1
     tested_s = 120.0
 
     def __init__(self, model: NeuralModel, decoder: Decoder, cancellation: Cancellation) -> None:

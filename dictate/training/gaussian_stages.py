@@ -26,16 +26,16 @@ from dictate.training.projection import discriminant_projection
 from dictate.training.recordings import Aligned, Recording, Recordings, duration_s
 from dictate.training.tying import ContextMoments, tie
 
+MOST_SPEECH_S = 30 * 3600.0  # Its features are all in memory.
 _MONOPHONE_S = 1800  # Of the shortest recordings, which a poor model aligns best.
 _MONOPHONE_DENSITIES = (1, 1, 1, 1, 2, 2, 4, 4, 8, 8)  # After each pass.
 _BAUM_WELCH_REACH = 10
 _SENONES_FOR_AN_HOUR = 900  # They grow with the square root of the hours.
-_CODEBOOK_SHARE = 0.25  # Of the number of senones.
+_CODEBOOK_SHARE, _VARIED_CODEBOOK_SHARE = 0.25, 0.5  # Of the number of senones.
 _S_FOR_A_GAUSSIAN, _MOST_GAUSSIANS = 1.0, 40_000
 _SPLICED, _PROJECTED = 9, 40
 _PROJECTION_FRAMES = 500_000
 _BATCH_FRAMES = 200_000
-_WARPS, _MOST_WARPED_S, _WARPED_PASSES = (0.93, 1.07), 12 * 3600, 4
 
 
 class GaussianStages:
@@ -85,46 +85,42 @@ class GaussianStages:
         topology, starts = self._tied(aligned, model.front_end, model.topology)
         estimator = self._estimator(aligned, model.front_end, topology)
         gaussians, _ = estimator.improved(retied(Gaussians.of(model.mixtures), starts))
-        gaussians = estimator.grown(gaussians, self._n_densities(starts, 16), rounds=2)
+        gaussians = estimator.grown(gaussians, _n_densities(aligned, starts, 16), rounds=2)
         return _model(topology, estimator.improved(gaussians)[0], model.front_end, aligned)
 
     def projected(self, model: GaussianModel) -> GaussianModel:
-        """New features call for new trees and new Gaussians."""
-        aligned = self._source.matching(self._aligned(self._recordings, model))
-        unprojected = np.eye(_SPLICED * model.front_end.kind.width, dtype=np.float32)
-        step = 1 + int(duration_s(self._recordings) / FRAME_S / _PROJECTION_FRAMES)
-        splicing = replace(model.front_end, projection=unprojected)
-        spliced = np.concatenate(
-            [splicing.from_frames(a.recording.frames) for a in aligned[::step]]
-        )
-        senones = np.concatenate([a.times.frame_senones(model.topology) for a in aligned[::step]])
-        projection = discriminant_projection(spliced, senones, _PROJECTED)
-        front_end = replace(splicing, projection=projection)
-
-        topology, starts = self._tied(aligned, front_end, model.topology)
-        estimator = self._estimator(aligned, front_end, topology)
-        gaussians = estimator.grown(
-            estimator.single(starts), self._n_densities(starts, 16), rounds=2
-        )
-        return _model(topology, estimator.improved(gaussians)[0], front_end, aligned)
+        aligned = self._matching(model)
+        return self._anew(aligned, model.topology, _projecting(aligned, model), share=0, most=16)
 
     def mixtures(self, model: GaussianModel) -> GaussianModel:
-        aligned = self._source.matching(self._aligned(self._recordings, model))
-        topology, starts = self._tied(aligned, model.front_end, model.topology, _CODEBOOK_SHARE)
-        estimator = self._estimator(aligned, model.front_end, topology)
-        gaussians = estimator.grown(estimator.single(starts), self._n_densities(starts), rounds=3)
-        return _model(topology, estimator.improved(gaussians)[0], model.front_end, aligned)
+        return self._anew(self._matching(model), model.topology, model.front_end, _CODEBOOK_SHARE)
 
     def more_voices(self, model: GaussianModel) -> GaussianModel:
-        """A small corpus has few speakers, so each is also heard with other vocal tracts."""
-        aligned = self._source.matching(self._aligned(self._recordings, model))
-        few = aligned[:: 1 + int(len(_WARPS) * duration_s(self._recordings) / _MOST_WARPED_S)]
-        aligned += [each for warp in _WARPS for each in self._source.warped(few, warp)]
-        estimator = self._estimator(aligned, model.front_end, model.topology)
-        gaussians = Gaussians.of(model.mixtures)
-        for _ in range(_WARPED_PASSES):
-            gaussians, _ = estimator.improved(gaussians)
-        return _model(model.topology, gaussians, model.front_end, aligned)
+        """A small corpus has few voices and microphones, so it is heard again with others."""
+        aligned, speech_s = self._matching(model), duration_s(self._recordings)
+        n_varied = int(len(aligned) * max(0, MOST_SPEECH_S / speech_s - 1))
+        aligned += self._source.varied(aligned[:n_varied])
+        front_end = _projecting(aligned, model)
+        return self._anew(aligned, model.topology, front_end, _VARIED_CODEBOOK_SHARE)
+
+    def _matching(self, model: GaussianModel) -> list[Aligned]:
+        return self._source.matching(self._aligned(self._recordings, model))
+
+    def _anew(
+        self,
+        aligned: Sequence[Aligned],
+        topology: Topology,
+        front_end: FrontEnd,
+        share: float,
+        most: int = lib.DT_MAX_DENSITIES,
+    ) -> GaussianModel:
+        """With new trees and new Gaussians, at most so many in a codebook."""
+        topology, starts = self._tied(aligned, front_end, topology, share)
+        estimator = self._estimator(aligned, front_end, topology)
+        gaussians = estimator.grown(
+            estimator.single(starts), _n_densities(aligned, starts, most), 3
+        )
+        return _model(topology, estimator.improved(gaussians)[0], front_end, aligned)
 
     def _context_moments(self, aligned: Sequence[Aligned], front_end: FrontEnd) -> ContextMoments:
         batches = (
@@ -144,10 +140,6 @@ class GaussianStages:
         return [
             each for each, start in zip(ordered, before_s, strict=False) if start < _MONOPHONE_S
         ]
-
-    def _n_densities(self, senone_starts: Ints, most: int = lib.DT_MAX_DENSITIES) -> int:
-        n_gaussians = min(duration_s(self._recordings) / _S_FOR_A_GAUSSIAN, _MOST_GAUSSIANS)
-        return int(np.clip(2 ** round(np.log2(n_gaussians / (len(senone_starts) - 1))), 8, most))
 
     def _aligned(
         self, recordings: Sequence[Recording], model: GaussianModel, reach: int = 0
@@ -202,6 +194,21 @@ class GaussianStages:
 
         each = self._source.each
         return Estimator(list(each(batch_of, list(_in_batches(aligned)))), each)
+
+
+def _projecting(aligned: Sequence[Aligned], model: GaussianModel) -> FrontEnd:
+    unprojected = np.eye(_SPLICED * model.front_end.kind.width, dtype=np.float32)
+    splicing = replace(model.front_end, projection=unprojected)
+    few = aligned[:: 1 + sum(len(each.recording.frames) for each in aligned) // _PROJECTION_FRAMES]
+    senones = np.concatenate([each.times.frame_senones(model.topology) for each in few])
+    projection = discriminant_projection(_features(few, splicing), senones, _PROJECTED)
+    return replace(splicing, projection=projection)
+
+
+def _n_densities(aligned: Sequence[Aligned], senone_starts: Ints, most: int) -> int:
+    speech_s = duration_s([each.recording for each in aligned])
+    n_gaussians = min(speech_s / _S_FOR_A_GAUSSIAN, _MOST_GAUSSIANS)
+    return int(np.clip(2 ** round(np.log2(n_gaussians / (len(senone_starts) - 1))), 8, most))
 
 
 def _in_batches(aligned: Sequence[Aligned]) -> Iterator[list[Aligned]]:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from dictate.acoustic.network_input import STACKED
 from dictate.acoustic.neural import NeuralModel
+from dictate.cores import usable_cores
 from dictate.training.augmentation import Augmenter
 from dictate.training.examples import Batch, Examples
 from dictate.training.loop import Trainer
@@ -51,6 +52,8 @@ class NeuralStages:
         times = times.with_single_silences(topology.silence)
         times = times.with_onsets(times.ends // STACKED, 1)
         self._rivals = rivals_graph(times, topology)
+        # One core makes the examples, and PyTorch's threads spin if they must share theirs.
+        torch.set_num_threads(max(1, min(torch.get_num_threads(), usable_cores() - 1)))
         torch.manual_seed(0)
         self._network = Network(
             _LARGE if speech_s >= _LEAST_S_FOR_LARGE else _SMALL,

@@ -29,7 +29,7 @@ from dictate.language.model import LanguageModel
 from dictate.learning.voice import Map
 from dictate.training.augmentation import Augmenter
 from dictate.training.corpora import Utterance, held_out
-from dictate.training.gaussian_stages import GaussianStages
+from dictate.training.gaussian_stages import MOST_SPEECH_S, GaussianStages
 from dictate.training.neural_start import NeuralStart
 from dictate.training.recordings import LONGEST_S, Recordings
 
@@ -44,10 +44,9 @@ GAUSSIAN_STAGES = (
     "tied triphones",
     "LDA and MLLT",
     "split mixtures",
-    "warped voices",
+    "varied voices",
 )
 NEURAL_STAGES = ("TDNN-F on alignments", "lattice-free MMI")
-_MOST_GAUSSIAN_S = 30 * 3600.0  # Their features are all in memory.
 _MOST_ALIGNER_S = 5 * 3600.0  # Enough, if the GMM is only to align.
 _TESTED_S = 240.0
 _MOST_LISTED = 10
@@ -107,7 +106,7 @@ class _Run:
 
     def train(self) -> None:
         self._forget_other_inputs()
-        most_s = _MOST_ALIGNER_S if self._options.epochs else _MOST_GAUSSIAN_S
+        most_s = _MOST_ALIGNER_S if self._options.epochs else MOST_SPEECH_S
         stages = GaussianStages(self._source, self._taught, most_s, self._report)
         model = self._stage(GAUSSIAN_STAGES[0], stages.flat_start)
         steps = (stages.monophones, stages.triphones, stages.projected, stages.mixtures)

@@ -21,10 +21,12 @@ from dictate.learning.alignment import align_tokens, tokens_of
 from dictate.learning.forward_backward import Occupancy
 from dictate.learning.voice import Map
 from dictate.search.search import Search
+from dictate.training.augmentation import Augmenter
 from dictate.training.corpora import Utterance
 from dictate.training.phone_times import PhoneTimes
 
 LONGEST_S = 300
+_WARPS = (0.88, 0.91, 0.94, 0.97, 1.03, 1.06, 1.09, 1.12)
 _LEAST_PEERS = 5
 # A true text's worst misfit is about 0.3, and that of one that lacks four words about 0.9.
 _MISFIT_RATIO, _HARMLESS_MISFIT = 1.8, 0.5
@@ -93,14 +95,19 @@ class Recordings:
                 found.append(replace(each, recording=replace(each.recording, frames=frames)))
         return self.matching(found)
 
-    def warped(self, aligned: Sequence[Aligned], warp: float) -> list[Aligned]:
-        """As if said with a longer or shorter vocal tract, which changes no times."""
+    def varied(self, aligned: Sequence[Aligned]) -> list[Aligned]:
+        """With another vocal tract, and half of them in another place. No times change."""
+        augmenter = Augmenter(snr_db=(20, 45), farthest=0.4, variety=40)
 
-        def one(each: Aligned) -> Aligned:
-            frames = self.kind.frames(read_audio(each.recording.utterance.audio), warp)
-            return replace(each, recording=replace(each.recording, frames=frames))
+        def one(number: int) -> Aligned:
+            rng, recording = np.random.default_rng(number), aligned[number].recording
+            samples = read_audio(recording.utterance.audio)
+            samples = augmenter.apply(samples, rng) if rng.random() < 0.5 else samples
+            frames = self.kind.frames(samples, float(rng.choice(_WARPS)))
+            return replace(aligned[number], recording=replace(recording, frames=frames))
 
-        return list(self.each(one, aligned))
+        results = self.each(one, range(len(aligned)))
+        return list(tqdm(results, "varying", len(aligned), leave=False, disable=None))
 
     def matching(self, aligned: Sequence[Aligned]) -> list[Aligned]:
         """A hard voice fits badly throughout, so each recording is judged beside its speaker's."""

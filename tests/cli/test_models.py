@@ -30,7 +30,7 @@ def test_a_script_is_told_the_size_and_gets_the_model(dictate):
 
 
 @pytest.mark.parametrize(
-    ("keys", "model"), [("\n", "accurate"), ("what\nYes\n", "accurate"), ("", "classic")]
+    ("keys", "model"), [("\n", "accurate"), ("what\nYes\n", "accurate"), ("", "compact")]
 )
 def test_a_person_is_asked(dictate, type_at_terminal, keys, model):
     type_at_terminal(keys)
@@ -45,7 +45,7 @@ def test_a_no_is_remembered(dictate, type_at_terminal, store):
     assert "[Y/n]" in first.err
     assert "[Y/n]" not in second.err
     assert "dictate models install" in second.err
-    assert (second.models, store.sources) == (["classic"], [])
+    assert (second.models, store.sources) == (["compact"], [])
 
 
 def test_offline_the_embedded_model_serves_unless_the_other_was_demanded(dictate, store):
@@ -54,7 +54,7 @@ def test_offline_the_embedded_model_serves_unless_the_other_was_demanded(dictate
     demanded = dictate("transcribe", "--model", "accurate", "b.wav")
 
     assert (default.status, default.out) == (0, "four\n")
-    assert "Cannot reach the server.\nUsing the classic model" in default.err
+    assert "Cannot reach the server.\nUsing the compact model" in default.err
     assert (demanded.status, demanded.out) == (1, "")
 
 
@@ -79,5 +79,5 @@ def test_install_list_and_remove(dictate, store):
     assert dictate("models", "list").out.split()[:2] == ["accurate", "installed"]
     assert dictate("models", "remove").status == 0
 
-    assert dictate("transcribe", "b.wav").models == ["classic"]
+    assert dictate("transcribe", "b.wav").models == ["compact"]
     assert store.sources == [Path("usb")]

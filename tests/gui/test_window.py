@@ -108,13 +108,13 @@ def test_a_bad_recording_is_named_in_plain_text(window, until, tmp_path):
 
 def test_a_model_that_fails_gives_way_to_the_embedded_one(open_window):
     def load(model):
-        if model != "classic":
+        if model != "compact":
             raise DictateError("The accurate model is damaged.")
         return FakeRecognizer(model)
 
     window = open_window(load=load)
 
-    assert window.bar.about.text() == "Classic model"
+    assert window.bar.about.text() == "Compact model"
     assert "is damaged" in notice(window)
 
 

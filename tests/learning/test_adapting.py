@@ -59,6 +59,18 @@ def test_unseen_phrases_have_fewer_errors_despite_wrong_texts(
     assert Adaptations(profile).attempts("classic") == [attempt]
 
 
+def test_the_network_adapts_too_and_leaves_out_wrong_texts(profile, compact, language, readings):
+    wrong = KnownPhrase(readings[3].samples, readings[15].text)
+    enrol(profile, [*readings[:3], wrong, *readings[4:24]])
+
+    attempt = adapt(compact, profile)
+
+    before = errors_in(Decoder(compact, lambda: language), readings[24:])
+    assert errors_in(Recognizer("compact", profile).decoder, readings[24:]) < 0.9 * before
+    assert attempt.is_kept
+    assert (attempt.n_phrases, attempt.n_left_out) == (23, 1)
+
+
 def test_a_change_counts_from_the_next_window_or_live_phrase(adapted, classic, language, readings):
     model, phrase = LiveModel(classic, adapted, lambda: language), readings[0]
     streaming, plain = model.by_phrase(), features(classic, phrase)

@@ -29,7 +29,7 @@ from queue import SimpleQueue
 from dictate.learning.background import BackgroundAdapter
 from dictate.profile import Profile
 results = SimpleQueue()
-BackgroundAdapter(Profile.named("voice"), "classic", results.put).adapt_now()
+BackgroundAdapter(Profile.named("voice"), "compact", results.put).adapt_now()
 print(repr(results.get()))
 """
 AT_LOGIN = "from dictate.desktop.autostart import *; set_start_at_login(True, ['--version'])"
@@ -53,7 +53,7 @@ def bare(system):
 
 
 def transcribes(system, program="dictate", **variables):
-    command = (program, "transcribe", "--model=classic", "/tmp/sample.opus")
+    command = (program, "transcribe", "--model=compact", "/tmp/sample.opus")
     return is_the_sample(system.as_user(*command, **variables))
 
 
@@ -106,7 +106,7 @@ def test_the_users_own_python_files_are_ignored_also_by_children(system):
         take = read_audio(SAMPLE)[pauses[first] : pauses[last]]
         soundfile.write(system.path / "tmp" / "take.wav", take, SAMPLE_RATE)
         correct = ("correct", "/tmp/take.wav", " ".join([*SENTENCES][first:last]))
-        system.as_user("dictate", "--profile=voice", "--model=classic", *correct)
+        system.as_user("dictate", "--profile=voice", "--model=compact", *correct)
 
     assert transcribes(system, **theirs)
     assert system.as_user(PYTHON, "-c", ADAPT, **theirs).startswith("Attempt(")
@@ -194,6 +194,6 @@ def test_the_portable_archive_needs_no_root(bare):
 def test_it_transcribes_on_a_processor_without_avx(system, tmp_path):
     soundfile.write(tmp_path / "short.wav", read_audio(SAMPLE)[: 3 * SAMPLE_RATE], SAMPLE_RATE)
     python = ("qemu-x86_64", "-cpu", "Nehalem", f"{system.path}{PYTHON}")
-    text = run(*python, "-m", "dictate", "transcribe", "--model=classic", tmp_path / "short.wav")
+    text = run(*python, "-m", "dictate", "transcribe", "--model=compact", tmp_path / "short.wav")
 
     assert text.lower().startswith("good morning")

@@ -24,7 +24,7 @@ def system():
 
 
 def transcribes(system, program):
-    command = (program, "transcribe", "--model=classic", "/tmp/sample.opus")
+    command = (program, "transcribe", "--model=compact", "/tmp/sample.opus")
     return is_the_sample(system.as_user(*command, **TRUST))
 
 

@@ -47,7 +47,7 @@ def test_it_installs_transcribes_upgrades_and_uninstalls(wine, start):
     links = [*users.glob("*/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Dictate*.lnk")]
     assert len(links) == 2
     assert "uninstall.exe" in wine("reg", "query", UNINSTALL_KEY)
-    assert is_the_sample(wine(dictate, "transcribe", "--model=classic", f"Z:{SAMPLE}"))
+    assert is_the_sample(wine(dictate, "transcribe", "--model=compact", f"Z:{SAMPLE}"))
     wine(dictate, "words", "add", "Müller & Söhne")
     wine(folder / "pythonw.exe", "-c", WITHOUT_A_CONSOLE)
     wine(python, "-c", "import docx, onnx, onnxruntime, pypdfium2, sounddevice, ssl, truststore")

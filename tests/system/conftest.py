@@ -75,7 +75,7 @@ def output_of(environment):
 @pytest.fixture
 def dictate(start):
     return lambda *arguments, **options: start(
-        sys.executable, "-m", "dictate", "--model", "classic", *arguments, **options
+        sys.executable, "-m", "dictate", "--model", "compact", *arguments, **options
     )
 
 

@@ -53,7 +53,7 @@ def test_an_installed_copy_transcribes(package, repository, environment, tmp_pat
     resources, program = site / "dictate" / "resources", site / "bin" / "dictate"
 
     where = run(sys.executable, "-c", "import dictate.paths as p; print(p.RESOURCES)", **elsewhere)
-    text = run(program, "transcribe", "--model=classic", resources / "sample.opus", **elsewhere)
+    text = run(program, "transcribe", "--model=compact", resources / "sample.opus", **elsewhere)
 
     assert where.strip() == str(resources)
     assert (resources / "icons" / "microphone.svg").is_file()

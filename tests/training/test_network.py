@@ -17,6 +17,8 @@ from dictate.training.muon import Muon  # noqa: E402
 from dictate.training.network import Network, Size  # noqa: E402
 from dictate.training.tdnnf import Stack  # noqa: E402
 
+torch.set_num_threads(1)  # More are far slower on a busy machine.
+
 
 @pytest.fixture
 def pair(compact):

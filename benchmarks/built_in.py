@@ -1,4 +1,4 @@
-"""The classic model beside PocketSphinx 5 with its defaults, and error against beam width."""
+"""The built-in models beside PocketSphinx 5 with its defaults, and error against beam width."""
 
 import time
 from dataclasses import replace
@@ -7,8 +7,16 @@ from unittest.mock import patch
 import pocketsphinx
 import soundfile
 
-from benchmarks.measuring import duration_s, errors_of, percent, print_table, transcribe_all
-from dictate.acoustic.classic import ClassicModel
+from benchmarks.measuring import (
+    ALL_SETS,
+    BUILT_IN,
+    duration_s,
+    errors_of,
+    percent,
+    print_table,
+    transcribe_all,
+)
+from dictate.acoustic.neural import NeuralModel
 from dictate.recognizer import Recognizer
 
 SETS = ("read-clean", "read-other", "crowd")
@@ -39,38 +47,30 @@ def measured(texts_of, engine, recordings):
 
 
 def beside_pocketsphinx(setup):
-    ours, theirs = Recognizer("classic"), pocketsphinx.Decoder(loglevel="FATAL")
+    """PocketSphinx is slow, so it hears only three of the sets."""
+    engines = {name: (our_texts, Recognizer(name)) for name in BUILT_IN}
+    peer = {"PocketSphinx": (pocketsphinx_texts, pocketsphinx.Decoder(loglevel="FATAL"))}
 
-    def row(name):
-        recordings, held_out = setup.recordings(name), setup.held_out(name)
-        our_errors, our_cost = measured(our_texts, ours, recordings)
-        their_errors, their_cost = measured(pocketsphinx_texts, theirs, recordings)
+    def rows():
+        for name in ALL_SETS:
+            recordings = setup.recordings(name)
+            for engine, how in (engines | peer if name in SETS else engines).items():
+                errors, cost = measured(*how, recordings)
+                rates = setup.rates(name, recordings, errors)
+                yield {"Set": name, "Engine": engine, **rates, "CPU ms/s": cost}
 
-        def rates(errors):
-            unseen = [e for e, r in zip(errors, recordings, strict=True) if r.speaker in held_out]
-            return f"{percent(errors):.1f} ({percent(unseen):.1f})"
-
-        return {
-            "Set": name,
-            "WER, Dictate (held-out speakers)": rates(our_errors),
-            "WER, PocketSphinx": rates(their_errors),
-            "CPU ms/s, Dictate": our_cost,
-            "CPU ms/s, PocketSphinx": their_cost,
-            "Times faster": their_cost / our_cost,
-        }
-
-    print_table("classic beside PocketSphinx", map(row, SETS))
+    print_table("The built-in models beside PocketSphinx", rows())
 
 
 def beam_widths(setup):
-    usual = ClassicModel.settings
+    usual = NeuralModel.settings
     recordings = [r for name in SETS for r in setup.recordings(name, BEAM_SAMPLE)]
 
     def row(beam):
         word_beam = beam * usual.word_beam_nats / usual.beam_nats
         settings = replace(usual, beam_nats=beam, word_beam_nats=word_beam)
-        with patch.object(ClassicModel, "settings", settings):
-            errors, cost = measured(our_texts, Recognizer("classic"), recordings)
+        with patch.object(NeuralModel, "settings", settings):
+            errors, cost = measured(our_texts, Recognizer("compact"), recordings)
         return {"Beam, nats": beam, "WER": percent(errors), "CPU ms/s": cost}
 
-    print_table(f"classic by beam width, one recording in {BEAM_SAMPLE}", map(row, BEAMS_NATS))
+    print_table(f"compact by beam width, one recording in {BEAM_SAMPLE}", map(row, BEAMS_NATS))
