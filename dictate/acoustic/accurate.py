@@ -17,7 +17,7 @@ from dictate.acoustic.parakeet.model import Parakeet
 from dictate.acoustic.parakeet.opinion import SecondOpinion
 from dictate.acoustic.parakeet.spelling import draft_words
 from dictate.acoustic.topology import Topology
-from dictate.arrays import Array, Floats, bounded, map_arrays
+from dictate.arrays import Array, Floats, bounded
 from dictate.cancellation import Cancellation
 from dictate.cores import MOST_WORKERS
 from dictate.features.filterbank import FRAME_S
@@ -57,7 +57,7 @@ class AccurateModel:
     )
 
     def __init__(self, folder: Path) -> None:
-        self.topology = Topology(**map_arrays(EN_US / "topology"))
+        self.topology = Topology.load(EN_US / "topology")
         self._parakeet = Parakeet(folder)
         self._head, self.transducer = TriphoneHead.load(), self._parakeet.transducer
         self._filler_senones = self.topology.senones_of(self.topology.fillers)

@@ -17,7 +17,7 @@ EMBEDDED = "compact"
 MODELS = {
     DEFAULT: "NVIDIA's Parakeet with our triphone head: far fewer errors, case and punctuation",
     "compact": "Our TDNN-F: built in, small and fast",
-    "classic": "CMU's triphone GMM: built in, with many errors",
+    "classic": "CMU's triphone GMM: built in, with the most errors",
 }
 _LONGEST_TITLE = 40
 

@@ -31,7 +31,7 @@ class ClassicModel(GaussianModel):
     def __init__(self) -> None:
         super().__init__(
             "classic",
-            Topology(**map_arrays(EN_US / "topology")),
+            Topology.load(EN_US / "topology"),
             Mixtures(**map_arrays(EN_US / "mixtures")),
             FrontEnd(MFCC, _TYPICAL, with_deltas(MFCC.to_cepstra)),
         )

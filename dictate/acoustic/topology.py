@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from dictate.arrays import Array, Floats
+from dictate.arrays import Array, Floats, map_arrays
 from dictate.errors import DictateError
 
 SILENCE = "SIL"
 N_STATES = 3
+_ARRAYS = ("phones", "contexts", "senones", "transitions")
 
 
 class Position(IntEnum):
@@ -31,6 +33,11 @@ class Topology:
     senones: Array
     transitions: Floats
     first_exit: int = N_STATES - 1
+
+    @classmethod
+    def load(cls, folder: Path) -> "Topology":
+        arrays = map_arrays(folder)
+        return cls(*(arrays[name] for name in _ARRAYS))
 
     @property
     def n_phones(self) -> int:
@@ -62,7 +69,7 @@ class Topology:
 
     @property
     def arrays(self) -> dict[str, Array]:
-        return {n: getattr(self, n) for n in ("phones", "contexts", "senones", "transitions")}
+        return {n: getattr(self, n) for n in _ARRAYS}
 
     def senones_of(self, fillers: list[int]) -> Array:
         """A filler has the same ones in every context."""

@@ -49,6 +49,9 @@ def build_parser() -> argparse.ArgumentParser:
         "--output-dir", type=Path, metavar="FOLDER", help="write a file for each recording there"
     )
     transcribe.add_argument(
+        "--overwrite", action="store_true", help="replace files that --output-dir already holds"
+    )
+    transcribe.add_argument(
         "--verbatim", action="store_true", help="obey no spoken punctuation and no format rules"
     )
 

@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> int:
     paths = [Path(name) for name in names]
     form = FORMATS[arguments.format]
     folder: Path | None = arguments.output_dir
-    outputs = _plan_outputs(paths, folder, form.suffix) if folder else {}
+    outputs = _plan_outputs(paths, folder, form.suffix, arguments.overwrite) if folder else {}
     needs_headings = len(paths) > 1 and not form.names_the_file
     settings = WritingSettings.load(Profile.named(arguments.profile))
 
@@ -43,7 +43,9 @@ def run(arguments: Namespace) -> int:
     return 1 if batch.failures else 0
 
 
-def _plan_outputs(paths: list[Path], folder: Path, suffix: str) -> dict[Path, Path]:
+def _plan_outputs(
+    paths: list[Path], folder: Path, suffix: str, overwrite: bool
+) -> dict[Path, Path]:
     sources: dict[Path, Path] = {}
     for path in paths:
         output = folder / (path.stem + suffix)
@@ -51,6 +53,8 @@ def _plan_outputs(paths: list[Path], folder: Path, suffix: str) -> dict[Path, Pa
             raise DictateError(
                 f"{sources[output]} and {path} would both be written to {output}; rename one"
             )
+        if not overwrite and output.is_file() and output.stat().st_size:  # It may have been edited.
+            raise DictateError(f"{output} already exists; move it, or add --overwrite")
     folder.mkdir(parents=True, exist_ok=True)
     return {path: output for output, path in sources.items()}
 

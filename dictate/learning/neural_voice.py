@@ -54,13 +54,13 @@ class NeuralVoice(Voice[Floats]):
         every = np.concatenate([example.heard for example in examples])
         if (typical := typical_frame(source.kind, every)) is not None:
             source = replace(source, typical=typical)
-        known = sum(source.statistics(example.heard) for example in examples)
-        known = np.float32(min(1, _KNOWN_FRAMES / np.asarray(known)[:, 0].sum())) * known
+        known = np.sum([source.statistics(example.heard) for example in examples], axis=0)
+        known *= min(1, _KNOWN_FRAMES / known[:, 0].sum())
         source = replace(source, known=known)
         inputs = np.concatenate([source.whole(e.heard, e.heard[:0]) for e in examples])
         senones = np.concatenate([example.alignment.senones for example in examples])
         changes = self._changes(self._model.spliced(inputs), senones)
-        return {"typical": source.typical, "known": np.asarray(known), **changes}
+        return {"typical": source.typical, "known": known, **changes}
 
     def _changes(self, spliced: Floats, senones: Array) -> dict[str, Array]:
         model, chance = self._model, np.random.default_rng(0)

@@ -49,6 +49,17 @@ def test_output_dir_gets_a_file_for_each_good_recording(dictate):
     assert Path("out/b.srt").read_text() == "1\n00:00:00,000 --> 00:00:01,000\nfour\n\n"
 
 
+def test_an_edited_transcript_is_replaced_only_on_request(dictate):
+    Path("b.txt").write_text("mine")
+
+    refused = dictate("transcribe", "--output-dir=.", "a.wav", "b.wav")
+
+    assert (refused.status, Path("b.txt").read_text()) == (1, "mine")
+    assert "--overwrite" in refused.err
+    assert dictate("transcribe", "--output-dir=.", "--overwrite", "b.wav").status == 0
+    assert Path("b.txt").read_text() == "four\n"
+
+
 def test_outputs_that_would_collide_are_refused(dictate):
     result = dictate("transcribe", "--output-dir=out", "a.wav", "other/a.mp3")
 

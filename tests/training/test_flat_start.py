@@ -1,15 +1,21 @@
 import re
 import shutil
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
-from dictate.acoustic.trained import ACOUSTIC_FILE
+from dictate.acoustic.trained import ACOUSTIC_FILE, load_model
+from dictate.cli.main import main
 from dictate.errors import DictateError
 from dictate.evaluation import count_errors
+from dictate.features.kinds import MFCC
+from dictate.learning.adaptations import Adaptations
+from dictate.profile import Profile
 from dictate.recognizer import Recognizer
 from dictate.training.corpora import Utterance, held_out
 from dictate.training.pipeline import GAUSSIAN_STAGES, Options, stage_folder, train
+from dictate.training.recordings import Recordings
 
 
 def figures(lines, pattern):
@@ -30,6 +36,28 @@ def test_it_recognises_held_out_phrases(tiny):
 
     assert errors.reference_words > 25
     assert errors.rate < 0.35
+
+
+def test_it_adapts_in_its_own_language(tiny, tmp_path):
+    own = [u for u in tiny.utterances if u.speaker == tiny.utterances[0].speaker][:8]
+    rows = "".join(f"{each.audio}\t{each.speaker}\t{each.text}\n" for each in own)
+    (tmp_path / "own.tsv").write_text(f"audio\tspeaker\ttext\n{rows}")
+
+    assert main(["adapt", "--model", str(tiny.out), str(tmp_path / "own.tsv")]) == 0
+
+    (attempt,) = Adaptations(Profile.named()).attempts(load_model(tiny.out).name)
+    assert attempt.n_phrases >= 6
+    assert attempt.errors_before < attempt.n_words / 3
+
+
+def test_a_recording_with_a_word_that_cannot_be_said_is_left_out(tiny):
+    odd, source = (
+        replace(tiny.utterances[0], text="one 中 two"),
+        Recordings(tiny.language, MFCC, map),
+    )
+
+    assert source.read([odd]) == []
+    assert "中" in source.left_out[odd]
 
 
 def test_every_stage_reports_its_error(tiny):
