@@ -25,6 +25,7 @@ PARTS = {
     "alternatives": "corrections.alternatives",
     "rewordings": "corrections.rewordings",
     "spoken-cases": "spoken_writing.spoken_cases",
+    "spoken-cases-compact": "spoken_writing.spoken_cases_compact",
     "notes": "spoken_writing.notes",
     "false-commands": "spoken_writing.false_commands",
     "spelled": "spoken_writing.spelled",

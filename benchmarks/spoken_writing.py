@@ -31,9 +31,9 @@ _OWN_CASES = Path(__file__).parents[1] / "tests" / "writing"
 _NUMBER_WORDS = {*SMALL, *TENS, "oh", "hundred", "thousand"}
 
 
-def spoken_cases(setup: Setup, show=lambda *case: None):
+def spoken_cases(setup: Setup, show=lambda *case: None, model="accurate"):
     """Every voice reads the shared cases, and they take turns at ours."""
-    recognizer, rows = Recognizer("accurate"), []
+    recognizer, rows = Recognizer(model), []
     for name, file, punctuation in (
         ("Shared", setup.speech.parent / "writing-cases.tsv", Punctuation.SPOKEN),
         ("Ours", _OWN_CASES / "cases.tsv", Punctuation.SPOKEN),
@@ -49,7 +49,11 @@ def spoken_cases(setup: Setup, show=lambda *case: None):
                 counts[voice].update(found)
                 counts["all"].update(found)
         rows += [{"Cases": name, "Voice": v} | dict(counts[v]) for v in (*VOICES, "all")]
-    print_table("Writing cases as synthetic speech", rows)
+    print_table(f"{model}: writing cases as synthetic speech", rows)
+
+
+def spoken_cases_compact(setup: Setup):
+    spoken_cases(setup, model="compact")
 
 
 def notes(setup: Setup):

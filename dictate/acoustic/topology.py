@@ -12,7 +12,6 @@ from dictate.errors import DictateError
 
 SILENCE = "SIL"
 N_STATES = 3
-_ARRAYS = ("phones", "contexts", "senones", "transitions")
 
 
 class Position(IntEnum):
@@ -37,7 +36,7 @@ class Topology:
     @classmethod
     def load(cls, folder: Path) -> "Topology":
         arrays = map_arrays(folder)
-        return cls(*(arrays[name] for name in _ARRAYS))
+        return cls(arrays["phones"], arrays["contexts"], arrays["senones"], arrays["transitions"])
 
     @property
     def n_phones(self) -> int:
@@ -69,7 +68,7 @@ class Topology:
 
     @property
     def arrays(self) -> dict[str, Array]:
-        return {n: getattr(self, n) for n in _ARRAYS}
+        return {n: getattr(self, n) for n in ("phones", "contexts", "senones", "transitions")}
 
     def senones_of(self, fillers: list[int]) -> Array:
         """A filler has the same ones in every context."""
