@@ -13,9 +13,9 @@ def log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
-def of_searched_word(posterior: float) -> float:
+def of_searched_word(posterior: float, offset: float, slope: float) -> float:
     """A lattice's posterior is too sure, since the lattice may lack the right word."""
-    return logistic(-1.05 + 0.48 * log_odds(posterior))
+    return logistic(offset + slope * log_odds(posterior))
 
 
 def of_drafted_word(draft_confidence: float, posterior: float) -> float:

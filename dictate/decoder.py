@@ -171,7 +171,9 @@ class Decoder:
         grammar, settings = language.grammar(graph, not expected.only), self.model.settings
         lattice = self.search.run(grammar, settings, evidence.scores(), cancellation).lattice()
         choices = [
-            Choice(span, confidence.of_searched_word(lattice.confidence(span)))
+            Choice(
+                span, confidence.of_searched_word(lattice.confidence(span), *settings.calibration)
+            )
             for span in lattice.best_paths(1)[0].words
         ]
         command = [choice.confidence for choice in choices if choice.span.layer == GRAPH_LAYER]

@@ -24,8 +24,8 @@ class NeuralModel:
     context_s = 0.0
     most_windows = MOST_WORKERS
     settings = SearchSettings(
-        acoustic_scale=1.2,
-        word_bonus=-2.5,
+        acoustic_scale=1.25,
+        word_bonus=-2.0,
         silence_weight=-1.0,
         noise_weight=-6.0,
         beam_nats=14.0,

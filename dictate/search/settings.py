@@ -23,6 +23,7 @@ class SearchSettings:
     posterior_scale: float
     max_nodes: int = 100_000  # About 7 MB, with what they point to.
     trace_states: bool = False
+    calibration: tuple[float, float] = (-1.05, 0.48)  # For confidence.of_searched_word.
 
 
 def widening(settings: SearchSettings) -> Iterator[SearchSettings]:
