@@ -20,7 +20,7 @@ from dictate.acoustic.neural import NeuralModel
 from dictate.recognizer import Recognizer
 
 SETS = ("read-clean", "read-other", "crowd")
-BEAMS_NATS = (7, 9, 11, 13, 16)
+BEAMS_NATS = (9, 11, 13, 15, 17)
 BEAM_SAMPLE = 4
 
 

@@ -28,11 +28,12 @@ class NeuralModel:
         word_bonus=-2.0,
         silence_weight=-1.0,
         noise_weight=-6.0,
-        beam_nats=14.0,
-        word_beam_nats=12.0,
+        beam_nats=15.0,
+        word_beam_nats=14.0,
         max_active=4000,
         lattice_beam_nats=8.0,
         posterior_scale=1.0,
+        calibration=(-0.45, 0.53),
     )
 
     def __init__(
