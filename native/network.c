@@ -39,10 +39,19 @@ static int32_t end_of_group(const dt_layer *layer, int32_t low, int32_t high, in
     int phone = phone_at(layer, layer->arc_entries[low], depth);
     *best = layer->arc_weights[low];
     if (phone == WORD_OVER) return low + 1; /* Homophones stay apart. */
-    int32_t end = low + 1;
-    for (; end < high && phone_at(layer, layer->arc_entries[end], depth) == phone; end++)
-        *best = larger(*best, layer->arc_weights[end]);
-    return end;
+
+    /* Reading a phone misses the cache, so this gallops past the end and then bisects. */
+    int32_t last = low, step = 1;
+    for (bool grows = true; step > 0; step = grows ? 2 * step : step / 2) {
+        bool is_alike =
+            step < high - last && phone_at(layer, layer->arc_entries[last + step], depth) == phone;
+        last += is_alike * step;
+        grows &= is_alike;
+    }
+    float most = *best;
+    for (int32_t arc = low + 1; arc <= last; arc++) most = larger(most, layer->arc_weights[arc]);
+    *best = most;
+    return last + 1;
 }
 
 static const dt_route *routes_of(const dt_language *language, int32_t state, int32_t *count,

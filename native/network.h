@@ -106,9 +106,4 @@ static inline const uint16_t *senones_at(const dt_topology *topology, int positi
 
 static inline uint64_t phone_bit(int phone) { return (uint64_t)1 << phone; }
 
-static inline const root *network_root(const network *net, const tree_copy *copy, int phone) {
-    int rank = __builtin_popcountll(copy->first_phones & (phone_bit(phone) - 1));
-    return &net->roots.at[copy->first_root + rank];
-}
-
 #endif

@@ -157,9 +157,11 @@ static bool enter_next_words(dt_search *search, const frame_view *frame, int32_t
     for (int32_t i = 0; i < after.n_ways; i++) {
         way onward = net->ways.at[after.first_way + i];
         tree_copy copy = net->copies.at[onward.copy];
-        for (uint64_t phones = copy.first_phones & word.next_phones; phones; phones &= phones - 1) {
+        int32_t root_index = copy.first_root;
+        for (uint64_t phones = copy.first_phones; phones; phones &= phones - 1) {
             int phone = __builtin_ctzll(phones);
-            root first = *network_root(net, &copy, phone);
+            root first = net->roots.at[root_index++];
+            if (!(word.next_phones & phone_bit(phone))) continue;
             float score = word_end.score + onward.weight + first.look_ahead;
             if (is_below(score, frame->floor) ||
                 is_hopeless_start(search, frame, score, phone, word.context))
@@ -230,6 +232,19 @@ static bool prune_and_leave(dt_search *search) {
     return true;
 }
 
+/* The best tokens go first, which raises the bar for the rest. Entering twice changes nothing. */
+static bool enter_best_first(dt_search *search, const frame_view *frame, int32_t end_of_word_ends) {
+    int32_t best = 0;
+    for (int32_t i = 1; i < search->crossings.count; i++)
+        if (search->crossings.at[i].score > search->crossings.at[best].score) best = i;
+    if (search->crossings.count && !enter_branch(search, frame, search->crossings.at[best]))
+        return false;
+    best = search->first_word_end;
+    for (int32_t i = best + 1; i < end_of_word_ends; i++)
+        if (search->marks.at[i].score > search->marks.at[best].score) best = i;
+    return best >= end_of_word_ends || enter_next_words(search, frame, best);
+}
+
 static bool step_frame(dt_search *search, const float *scores) {
     frame_view frame = {scores, -search->best, search->best - search->beam_nats};
     int32_t end_of_word_ends = search->marks.count;
@@ -240,6 +255,7 @@ static bool step_frame(dt_search *search, const float *scores) {
     } else {
         search->best = step_inside(search, frame, false);
     }
+    if (!enter_best_first(search, &frame, end_of_word_ends)) return false;
     for (int32_t i = 0; i < search->crossings.count; i++)
         if (!enter_branch(search, &frame, search->crossings.at[i])) return false;
     for (int32_t i = search->first_word_end; i < end_of_word_ends; i++)

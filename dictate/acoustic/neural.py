@@ -30,9 +30,10 @@ class NeuralModel:
         noise_weight=-6.0,
         beam_nats=15.0,
         word_beam_nats=14.0,
-        max_active=4000,
+        max_active=2000,
         lattice_beam_nats=8.0,
         posterior_scale=1.0,
+        max_nodes=200_000,
         calibration=(-0.45, 0.53),
     )
 

@@ -87,7 +87,7 @@ class MediaFile:
         self._file.seek(0)
         try:
             with interrupts_deferred():
-                whole = self._av.open(self._file, "r", self._container, metadata_errors="ignore")
+                whole = self._av.open(self._file, "r", self._container)
             with whole:
                 if not whole.streams.audio:
                     raise Unusable("has no sound track")

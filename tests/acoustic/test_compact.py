@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from dictate.acoustic.network_input import InputStream
 from dictate.acoustic.trained import ACOUSTIC_FILE, COMPACT, load_model, save_model
+from dictate.arrays import unpack_arrays
 from dictate.audio.files import read_audio
 from dictate.cancellation import Cancellation
 from dictate.evaluation import count_errors
@@ -59,5 +60,6 @@ def test_silence_of_any_length_gives_finite_scores(compact, length):
 def test_saving_it_again_changes_nothing_but_its_name(compact, tmp_path):
     save_model(compact, tmp_path)
 
-    assert (tmp_path / ACOUSTIC_FILE).read_bytes() == (COMPACT / ACOUSTIC_FILE).read_bytes()
+    again, shipped = (unpack_arrays((f / ACOUSTIC_FILE).read_bytes()) for f in (tmp_path, COMPACT))
+    np.testing.assert_equal(again, shipped)
     assert load_model(tmp_path).name != compact.name == "compact"

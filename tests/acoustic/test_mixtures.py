@@ -20,14 +20,15 @@ def test_scores_equal_the_formula_on_either_instruction_set(portable, n_frames):
     features = rng.normal(0, 2, size=(n_frames, 10)).astype(np.float32)
     starts = np.cumsum([0, *counts], dtype=np.int32)
 
-    scores = Mixtures.from_gaussians(means, variances, weights, starts).score(features, portable)
+    mixtures = Mixtures.from_gaussians(means, variances, weights, starts)
+    scores = mixtures.score(features, portable)
 
     for frame, scored in zip(features, scores, strict=True):
         offsets = frame.reshape(2, 1, 5) - means
         densities = -0.5 * (offsets**2 / variances + np.log(2 * np.pi * variances)).sum(axis=-1)
         densities -= densities.max(axis=(0, 2), keepdims=True)
         shortlisted = densities >= np.sort(densities)[..., [-4]]
-        likelihoods = np.exp(np.maximum(densities, -Mixtures.floor_nats)) * shortlisted
+        likelihoods = np.exp(np.maximum(densities, -mixtures.floor_nats)) * shortlisted
         mixed = np.einsum("nsd,sdn->ns", np.repeat(likelihoods, counts, axis=0), weights)
         np.testing.assert_allclose(scored, np.log(mixed).sum(axis=1), atol=0.01)
 

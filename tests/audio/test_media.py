@@ -1,12 +1,13 @@
 import sys
 
-import av
 import numpy as np
 import pytest
 
 from dictate.audio import SAMPLE_RATE
 from dictate.audio.files import AudioFile, read_audio
 from dictate.errors import DictateError
+
+av = pytest.importorskip("av", reason="the media extra needs Python 3.11")
 
 RATE, SECONDS, PITCH_HZ = 48_000, 3, 440
 

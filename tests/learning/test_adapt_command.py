@@ -28,7 +28,7 @@ def manifest(folder, *rows):
 
 def test_a_long_recording_is_cut_between_its_words(adapt, tmp_path, profile, readings, monkeypatch):
     attempt = Attempt("classic", 0.0, 5, 1, 60.0, 80, 40, 30, True)
-    monkeypatch.setattr("dictate.cli.adapt.adapt", lambda *_: attempt)
+    monkeypatch.setattr("dictate.cli.adapt.adapt", lambda *_, **__: attempt)
     text = " ".join(phrase.text for phrase in readings[:14])
     samples = np.concatenate([phrase.samples for phrase in readings[:14]])
     soundfile.write(tmp_path / "long.wav", samples, 16000)

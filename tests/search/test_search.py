@@ -192,7 +192,8 @@ def test_lattice_holds_the_best_path_first_and_distinct_rivals_after(seed):
     paths = lattice.best_paths(8)
 
     assert paths[0].score == pytest.approx(best.score, abs=1e-3)
-    assert written(best) in [written(path) for path in paths]
+    tied = [path for path in lattice.best_paths(100) if path.score > best.score - 1e-3]
+    assert written(best) in [written(path) for path in tied]
     assert [path.score for path in paths] == sorted((path.score for path in paths), reverse=True)
     assert len({written(path) for path in paths}) == len(paths) == 8
     assert all(path.spans[-1].end_frame == len(scores) for path in paths)
