@@ -59,9 +59,10 @@ class MediaFile:
 
     def blocks(self) -> Iterator[Floats]:
         with self._opened() as (whole, track):
-            rate, channels, read_s = track.rate, track.layout.nb_channels, 0.0
+            codec = track.codec_context
+            rate, channels, read_s = codec.rate, codec.layout.nb_channels, 0.0
             converter = Converter(rate, channels)
-            interleaver = self._av.AudioResampler("flt", track.layout, rate, _BLOCK_FRAMES)
+            interleaver = self._av.AudioResampler("flt", codec.layout, rate, _BLOCK_FRAMES)
             fault = None
 
             def frames() -> Iterator[Any]:
@@ -92,7 +93,8 @@ class MediaFile:
                 if not whole.streams.audio:
                     raise Unusable("has no sound track")
                 track = whole.streams.audio[0]
-                if not (track.codec_context and track.rate in RATES and track.layout.nb_channels):
+                codec = track.codec_context
+                if not (codec and codec.rate in RATES and codec.layout.nb_channels):
                     raise CutShort
                 yield whole, track
         except self._av.FFmpegError:
