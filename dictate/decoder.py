@@ -80,11 +80,11 @@ class Decoder:
         if evidence.first_draft is None or expected == Expected():
             return read(evidence, expected)
         first = read(replace(evidence, draft=evidence.first_draft), expected)
-        if expected.only or _opens_command(first, start_s + lead_s, expected):
+        if expected.only or _opens_command(_first_said(first, start_s + lead_s), expected):
             return first
         reread = read(evidence, expected)
         is_alike = _marks_among(reread, expected) == _marks_among(first, expected)
-        is_command = _opens_command(reread, start_s + lead_s, expected)
+        is_command = _opens_command(_first_said(reread, start_s + lead_s), expected)
         return reread if is_alike and not is_command else first
 
     def _words_from(
@@ -165,7 +165,13 @@ class Decoder:
     ) -> list[Choice]:
         graph = None
         if expected.commands or expected.only:
-            graph = command_graph(expected.commands, expected.text, language, _COMMAND_NATS)
+            graph = command_graph(
+                expected.commands,
+                expected.text,
+                language,
+                _COMMAND_NATS,
+                with_repeats=not expected.only,
+            )
             if expected.only:
                 add_loop(graph, expected, language)
         grammar, settings = language.grammar(graph, not expected.only), self.model.settings
@@ -178,16 +184,23 @@ class Decoder:
         ]
         command = [choice.confidence for choice in choices if choice.span.layer == GRAPH_LAYER]
         is_doubtful = min(command, default=1) < _SURE_COMMAND or len(command) > _MOST_COMMAND_WORDS
-        if is_doubtful and not expected.only:
+        is_repeat = bool(command) and (
+            len(command) < len(choices)
+            or not _opens_command(choices[0].span.label.spoken, expected)
+        )
+        if (is_doubtful or is_repeat) and not expected.only:
             return self._without_draft(
                 evidence, language, replace(expected, commands=()), cancellation
             )
         return choices
 
 
-def _opens_command(words: list[Word], start_s: float, expected: Expected) -> bool:
-    own = (word.spoken for word in between(words, start_s, math.inf))
-    opening = next(own, "").partition(" ")[0]
+def _first_said(words: list[Word], start_s: float) -> str:
+    return next((word.spoken for word in between(words, start_s, math.inf)), "")
+
+
+def _opens_command(said: str, expected: Expected) -> bool:
+    opening = said.partition(" ")[0]
     return any(command.partition(" ")[0] == opening for command in expected.commands)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from dictate.language.expected import ON_SCREEN
+from dictate.language.lexicon import PHRASE_START
 from dictate.language.model import LanguageModel
 from dictate.language.spoken_forms import split_marks
 from dictate.language.text_graph import Token, add_token, read_token, sounds_of, token_label
@@ -17,11 +18,18 @@ _NEXT_WORD_NATS = -4.0  # Near the n-gram's, or repeating a sentence would pass 
 
 
 def command_graph(
-    commands: Iterable[str], text: str, language: LanguageModel, weight: float = 0.0
+    commands: Iterable[str],
+    text: str,
+    language: LanguageModel,
+    weight: float = 0.0,
+    with_repeats: bool = False,
 ) -> WordGraph:
     """Commands share the words that they begin with. A slot takes a run of words from `text`.
 
     All slots share one copy of the text, so whatever may follow one slot may follow any.
+
+    The text's words are cheap, so a sentence that is said again would pass for a command with a
+    slot. `with_repeats` gives it a path of its own: such a run, alone or after any one word.
     """
     graph = WordGraph()
     nodes: dict[tuple[str, ...], int] = {(): 0}
@@ -41,6 +49,12 @@ def command_graph(
                 cost = 0.0 if before else weight
                 add_token(graph, nodes[before], nodes[words], token(word), Origin.COMMAND, cost)
         graph.allow_end(nodes[words])
+    if with_repeats and (ON_SCREEN,) in nodes:
+        opened = graph.add_node()
+        for row, cost in language.shipped_words_after(PHRASE_START):
+            graph.add_any_word(0, opened, row, cost)
+        for node in (0, opened):
+            graph.add_shortcut(node, slot()[0], 0.0)
     return graph
 
 

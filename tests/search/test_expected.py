@@ -1,6 +1,7 @@
 """Commands, marks and letters are found by sound. The audio says "number ten, fresh Nelly is
 waiting on you", and stands in for them."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,8 +9,9 @@ import pytest
 from dictate.acoustic.draft import DraftWord
 from dictate.audio.files import read_audio
 from dictate.cancellation import Cancellation
-from dictate.decoder import Decoder
+from dictate.decoder import Decoder, Window
 from dictate.language.expected import Expected
+from dictate.manifest import read_manifest
 from dictate.transcript import Origin
 
 pytestmark = pytest.mark.native
@@ -51,6 +53,18 @@ def test_other_speech_is_no_command_though_its_words_are_on_screen(decode, draft
     expected = Expected(("select {text}", "go to end"), text="you on waiting is Nelly fresh ten")
 
     assert spoken(decode(drafted, expected)) == spoken(decode(drafted, Expected()))
+
+
+def test_a_sentence_that_is_said_again_does_not_delete_itself(compact, language, speech):
+    rows = read_manifest(speech / "crowd" / "manifest.tsv")
+    decoder = Decoder(compact, lambda: language)
+    for said in (r for r in rows if re.search("rail service|commercial disputes", r.text, re.I)):
+        expected = Expected(("delete {text}",), text=said.text)
+        window = Window(0, read_audio(said.audio), expected=expected)
+
+        words = decoder.words(window, Cancellation())
+
+        assert {word.origin for word in words} == {Origin.LEXICON}
 
 
 def test_a_mark_of_two_words_replaces_a_doubted_word_and_keeps_its_times(decode):
