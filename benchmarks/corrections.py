@@ -106,7 +106,9 @@ def _correct_in_turn(listener, profile, recordings):
             counts["errors", when] += count_errors(recording.text, Transcript(words).text).errors
         counts["words"] += len(said)
         if wrong := {word for index, word in enumerate(said) if index not in right["after"]}:
-            recognizer = SimpleNamespace(decoder=decoder, profile=profile)
+            recognizer = SimpleNamespace(
+                decoder=decoder, profile=profile, lexicon=listener.shipped.lexicon
+            )
             correct(recognizer, samples, heard["after"], recording.text)
             corrected |= wrong
     return counts
