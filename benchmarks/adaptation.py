@@ -18,7 +18,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.measuring import BUILT_IN, paired_interval, percent, print_table
+from benchmarks.measuring import paired_interval, percent, print_table
 from dictate.acoustic import catalog
 from dictate.acoustic.accurate import AccurateModel, Encoded
 from dictate.audio import SAMPLE_RATE
@@ -86,7 +86,7 @@ def adapting_time(setup):
             "Kept": attempt.is_kept,
         }
 
-    print_table("Time to adapt", map(row, ("accurate", *BUILT_IN)))
+    print_table("Time to adapt", map(row, ("accurate", "classic")))
 
 
 def _five_minutes(speakers):

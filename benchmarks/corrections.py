@@ -46,7 +46,7 @@ def corrected_words(setup: Setup):
 def alternatives(setup: Setup):
     """For each word that stands in place of another, as the user would click on it."""
     rows = []
-    for model, every in (("accurate", 1), ("compact", 4)):
+    for model, every in (("accurate", 1), ("classic", 16)):
         decoder, places, spent_s = Listener(model).decoder, defaultdict(list), []
         for recording in setup.recordings("read-other", every):
             samples = read_audio(recording.audio)

@@ -73,7 +73,7 @@ def large_list(setup: Setup):
         irrelevant_words(setup),
         [],
     )
-    for model in ("accurate", "compact"):
+    for model in ("accurate", "classic"):
         recognizers = Recognizer(model), Recognizer(model)
         recognizers[1].set_vocabulary(words)
         cpu_s = np.zeros((2, 2))

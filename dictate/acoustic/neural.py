@@ -11,7 +11,6 @@ from dictate.acoustic.tdnnf import affine, depth_of, rectified, run_stack
 from dictate.acoustic.topology import Topology
 from dictate.arrays import Array, Floats, bounded
 from dictate.cancellation import Cancellation
-from dictate.cores import MOST_WORKERS
 from dictate.features.filterbank import FRAME_S
 from dictate.search.settings import SearchSettings
 
@@ -22,7 +21,7 @@ _BLOCK_FRAMES = 128  # Enough for the matrix product to run at full speed.
 class NeuralModel:
     frame_s = STACKED * FRAME_S
     context_s = 0.0
-    most_windows = MOST_WORKERS
+    most_windows = 2  # Keeps an hour's transcription under 250 MB.
     settings = SearchSettings(
         acoustic_scale=1.25,
         word_bonus=-2.0,
