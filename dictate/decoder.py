@@ -186,7 +186,7 @@ class Decoder:
         is_doubtful = min(command, default=1) < _SURE_COMMAND or len(command) > _MOST_COMMAND_WORDS
         is_repeat = bool(command) and (
             len(command) < len(choices)
-            or not _opens_command(choices[0].span.label.spoken, expected)
+            or not _opens_command(choices[0].span.label.written, expected)
         )
         if (is_doubtful or is_repeat) and not expected.only:
             return self._without_draft(
